@@ -13,6 +13,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 # Assertions stay on in every build: a stopped compiler is better than wrong firmware.
 add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers)
+# libstdc++ 12 trips this warning in its own std::stable_sort.
+add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=lld)
 
 find_program(CCACHE ccache)
@@ -28,4 +30,10 @@ file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt)
 foreach(part ${parts})
   cmake_path(GET part PARENT_PATH folder)
   add_subdirectory(${folder})
+endforeach()
+
+# The build tree has the shape of an installation, so that programs find their data in one way.
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share/vole)
+foreach(data firmware goroot targets)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${data} ${CMAKE_BINARY_DIR}/share/vole/${data} SYMBOLIC)
 endforeach()

@@ -1,0 +1,1 @@
+vole_component(image vole_support)
