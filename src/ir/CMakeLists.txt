@@ -1,0 +1,1 @@
+vole_component(ir vole_support)

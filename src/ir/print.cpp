@@ -1,0 +1,125 @@
+#include "ir/print.h"
+
+#include <array>
+
+#include "ir/program.h"
+
+namespace vole::ir {
+namespace {
+
+// clang-format off
+constexpr std::array op_names = {
+    "alloc", "alloc_bytes", "load", "store", "move", "clear", "field", "element", "offset",
+    "atomic_load", "atomic_store", "atomic_swap", "atomic_add", "atomic_and", "atomic_or", "atomic_compare_swap",
+    "compose", "extract", "retype", "convert", "choose",
+    "add", "subtract", "multiply", "divide", "remainder", "and", "or", "xor", "shift_left", "shift_right",
+    "negate", "minimum", "maximum", "count_leading_zeros", "count_trailing_zeros",
+    "equal", "not_equal", "less", "less_equal", "below", "below_equal",
+    "call", "bind", "method", "is_type", "implements", "check", "assembly",
+    "reached", "all_types", "escape", "hide", "keep",
+    "jump", "branch", "return", "unreachable",
+};
+// clang-format on
+static_assert(op_names.size() == static_cast<size_t>(Op::unreachable) + 1);
+
+constexpr size_t most_bytes_shown = 64;
+
+std::string excerpt(const std::string& bytes) {
+  return quote(std::string_view(bytes).substr(0, most_bytes_shown)) +
+         (bytes.size() > most_bytes_shown ? "..." : "");
+}
+
+std::string reference(Symbol* symbol, int64_t addend) {
+  const Global* global = symbol->global();
+  const std::string base =
+      global && global->name == "bytes" ? excerpt(global->data.bytes) : "@" + symbol->name;
+  return addend == 0 ? base : base + "+" + std::to_string(addend);
+}
+
+std::string operand(const Value* value) {
+  const Constant* constant = value->constant();
+  if (!constant) return "%" + std::to_string(value->id);
+  const Type* type = constant->type;
+  if (constant->symbol) return reference(constant->symbol, static_cast<int32_t>(constant->bits));
+  if (!type->is_scalar()) return "zero";
+  if (type->is_float()) return std::to_string(float_value(constant->bits, type));
+  if (type->is_signed()) return std::to_string(sign_extend(constant->bits, type));
+  return std::to_string(constant->bits);
+}
+
+std::string line(const Instruction& instruction) {
+  const bool has_result = !instruction.type->is(Kind::tuple) || instruction.type->part_count() > 0;
+  std::string text = has_result ? "  " + operand(&instruction) + " = " : "  ";
+  text += op_names[static_cast<size_t>(instruction.op)];
+  if (instruction.op == Op::alloc) text += instruction.on_stack ? " stack" : " heap";
+  if (instruction.is_volatile) text += " volatile";
+  if (instruction.subject) text += " <" + to_string(instruction.subject) + ">";
+  if (instruction.selector) text += " " + instruction.selector->name;
+  const char* separator = " ";
+  for (const Value* value : instruction.operands) {
+    text += separator + operand(value);
+    separator = ", ";
+  }
+  if (instruction.op == Op::field || instruction.op == Op::extract)
+    text += ", " + std::to_string(instruction.index);
+  for (const Block* target : instruction.targets) {
+    if (target) text += " b" + std::to_string(target->id);
+  }
+  if (!instruction.text.empty()) text += " " + quote(instruction.text);
+  if (has_result && !instruction.type->is(Kind::unsafe_pointer)) text += " : " + to_string(instruction.type);
+  return text + "\n";
+}
+
+std::string line(const Global& global) {
+  std::string text = (global.read_only ? "const @" : "var @") + global.name + " ";
+  text += global.type ? to_string(global.type) : std::to_string(global.size) + " bytes";
+  if (!global.data.bytes.empty()) text += " = " + excerpt(global.data.bytes);
+  for (const auto& [offset, pointee] : global.data.pointers) {
+    text += " [" + std::to_string(offset) + "]=" + reference(pointee.symbol, pointee.addend);
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string quote(std::string_view text) {
+  constexpr std::string_view escaped = "\a\b\f\n\r\t\v\\\"";
+  constexpr std::string_view letters = "abfnrtv\\\"";
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string result = "\"";
+  for (const char byte : text) {
+    const auto code = static_cast<unsigned char>(byte);
+    if (const size_t at = escaped.find(byte); at != std::string_view::npos) {
+      result += {'\\', letters[at]};
+    } else if (code < ' ' || code == 0x7F) {
+      result += {'\\', 'x', digits[code >> 4], digits[code & 15]};
+    } else {
+      result += byte;
+    }
+  }
+  return result + "\"";
+}
+
+std::string print(const Function& function) {
+  std::string text = (function.is_foreign ? "foreign func @" : "func @") + function.name + "(";
+  for (const Value* parameter : function.parameters) {
+    text += (parameter->id > 0 ? ", " : "") + operand(parameter) + " " + to_string(parameter->type);
+  }
+  text += ") " + to_string(function.result) + "\n";
+  for (const Block* block : function.blocks) {
+    text += "b" + std::to_string(block->id) + ":\n";
+    for (const Instruction* instruction : block->instructions) text += line(*instruction);
+  }
+  return text;
+}
+
+std::string print(const Program& program) {
+  std::string text;
+  for (const Global* global : program.live_globals) {
+    if (global->name != "bytes") text += line(*global);
+  }
+  for (const Function* function : program.live_functions) text += "\n" + print(*function);
+  return text;
+}
+
+}  // namespace vole::ir

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/ir.h"
+
+namespace vole::ir {
+
+// What the passes may ask of the source. Each answer is made on first use.
+class Library {
+ public:
+  virtual ~Library() = default;
+
+  // Sorted as reflect sorts them.
+  virtual const std::vector<const Selector*>& method_set(const Type* type) = 0;
+  // The method as interfaces call it: with the interface's data word as the receiver.
+  virtual Function* interface_entry(const Type* type, const Selector* selector) = 0;
+  // The func value T.Method.
+  virtual Global* method_expression(const Type* type, const Selector* selector) = 0;
+  // The func value FuncType.Call and the code FuncType.Stub, of package internal/abi.
+  virtual Global* reflect_caller(const Type* signature) = 0;
+  virtual Function* reflect_stub(const Type* signature) = 0;
+
+  virtual const Type* abi_type(std::string_view name) = 0;
+  virtual Function* runtime_function(std::string_view name) = 0;
+};
+
+// One step of start-up: a variable's initialiser, or an init function.
+struct Initializer {
+  Function* function = nullptr;
+  std::vector<Global*> variables;
+  bool only_sets_variables = false;  // So it is needed only if one of them is.
+};
+
+// How calls to one method of an interface find their code.
+struct Dispatch {
+  std::vector<Function*> targets;
+  uint32_t slot = 0;  // In Global::method_slots, if there are several targets.
+};
+
+struct Implementers {
+  std::vector<Global*> descriptors;
+  Global* bitmap = nullptr;  // Indexed by abi.Type.ID. Made only if there are many.
+};
+
+class Program {
+ public:
+  TypeTable types;
+  Library* library = nullptr;
+
+  std::vector<Initializer> initializers;  // In the order that they run.
+  Function* main = nullptr;
+  std::vector<Function*> exports;
+
+  // Set by find_reachable, in the order found.
+  std::vector<Function*> live_functions;
+  std::vector<Global*> live_globals;
+  std::unordered_map<const Selector*, Dispatch> dispatch;
+  std::unordered_map<const Type*, Implementers> implementers;
+
+  Function* add_function(std::string name, const std::vector<const Type*>& parameters, const Type* result);
+  Global* add_global(std::string name, const Type* type);
+  Global* add_table(std::string name, uint32_t size, uint32_t alignment);  // Read-only.
+  Block* add_block(Function& function);
+  Instruction* add_instruction(Function& function, Op op, const Type* type);
+
+  Constant* constant(const Type* type, uint64_t bits);
+  Constant* zero(const Type* type) { return constant(type, 0); }
+  Constant* address_of(Symbol* symbol, uint64_t offset = 0);
+
+  // Each of these makes its data once.
+  Global* bytes(std::string_view content, uint32_t alignment = 1);
+  Global* descriptor(const Type* type);  // Filled in by find_reachable.
+  Global* static_closure(Function* code);
+  Constant* pointer_layout(const Type* type);   // An abi.Layout.
+  Constant* comparison_plan(const Type* type);  // An *abi.Step.
+
+  Global* find_descriptor(const Type* type) const;  // Null if never asked for.
+  std::string_view keep_text(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+ private:
+  std::deque<Function> functions_;
+  std::deque<Global> globals_;
+  std::deque<Block> blocks_;
+  std::deque<Instruction> instructions_;
+  std::deque<Constant> constants_;
+  std::deque<Value> parameters_;
+  std::deque<std::string> texts_;
+  std::unordered_map<std::string_view, Global*> bytes_;
+  std::unordered_map<const Type*, Global*> descriptors_;
+  std::unordered_map<const Function*, Global*> static_closures_;
+  std::unordered_map<const Type*, Constant*> layouts_;
+  std::unordered_map<const Type*, Constant*> plans_;
+};
+
+}  // namespace vole::ir
