@@ -3,7 +3,8 @@ find_package(GTest REQUIRED)
 execute_process(COMMAND llvm-config-22 --prefix OUTPUT_VARIABLE LLVM_PREFIX
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 add_library(llvm INTERFACE)
-target_include_directories(llvm SYSTEM INTERFACE ${LLVM_PREFIX}/include)
+# Searched last, since the folder also holds a cxxabi.h that is not our C++ library's.
+target_compile_options(llvm INTERFACE -idirafter${LLVM_PREFIX}/include)
 target_link_libraries(llvm INTERFACE ${LLVM_PREFIX}/lib/libLLVM-22.so)
 
 # vole_component(NAME LIBRARY...) makes the library vole_NAME from the sources in this folder, and the
