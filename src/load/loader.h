@@ -29,6 +29,7 @@ struct Package {
   std::string path;  // "main" for the program's own package.
   std::string folder;
   bool is_library = false;  // From Go's tree, the overlay or the generator: checked only where reached.
+                            // False for the requested package, wherever it is from.
   std::vector<std::unique_ptr<syntax::File>> files;
   std::map<std::string, Package*, std::less<>> imports;  // By the path as written.
   // What each //go:embed declaration matches, sorted by name.
@@ -37,7 +38,8 @@ struct Package {
 };
 
 struct Program {
-  // In initialisation order: "runtime" and its imports, then the rest. The requested package is last.
+  // In initialisation order: "runtime" and its imports, then the rest. The requested package is last,
+  // unless the runtime imports it.
   std::vector<std::unique_ptr<Package>> packages;
 };
 
@@ -45,5 +47,30 @@ struct Program {
 // What has a position goes to the diagnostics; the rest is thrown as Error.
 Program load_program(const Config& config, const std::vector<std::string>& arguments, Sources& sources,
                      Diagnostics& diagnostics);
+
+// What the test program does when it runs. The patterns are those of `go test`; empty ones are not applied.
+struct TestOptions {
+  std::string run;
+  std::string skip;
+  std::string bench;
+  std::string bench_time;
+  int count = 1;
+  bool verbose = false;
+  bool is_short = false;
+  bool bench_memory = false;
+  bool fail_fast = false;
+};
+
+struct TestProgram {
+  std::string tested_path;
+  Program program;  // Empty if the package has no test files.
+};
+
+// Loads a package with its test files, and last a main package that runs them.
+TestProgram load_test_program(const Config& config, const std::vector<std::string>& arguments,
+                              const TestOptions& options, Sources& sources, Diagnostics& diagnostics);
+
+// The packages that an argument stands for: itself or, if it ends in "/...", all in and under it.
+std::vector<std::string> expand_pattern(const Config& config, const std::string& pattern);
 
 }  // namespace vole::load

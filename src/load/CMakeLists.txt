@@ -1,0 +1,1 @@
+vole_component(load vole_syntax)

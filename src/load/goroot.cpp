@@ -1,0 +1,55 @@
+#include "load/goroot.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <cstdlib>
+#include <vector>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "support/paths.h"
+
+namespace vole::load {
+namespace {
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string release_name() { return "1." + std::to_string(go_version); }
+
+bool is_supported_goroot(const std::string& folder) {
+  if (folder.empty() || !is_file(folder + "/VERSION") || !is_folder(folder + "/src/fmt")) return false;
+  const std::string version = read_file(folder + "/VERSION") + "\n";
+  const std::string wanted = "go" + release_name();
+  return version.starts_with(wanted) && !llvm::isDigit(version[wanted.size()]);
+}
+
+}  // namespace
+
+std::string find_upstream_goroot() {
+  if (const std::string chosen = environment("VOLE_GOROOT"); !chosen.empty()) {
+    if (is_supported_goroot(chosen)) return absolute_path(chosen);
+    throw Error("VOLE_GOROOT is " + chosen + ", which does not hold Go " + release_name());
+  }
+  std::vector<std::string> candidates = {environment("GOROOT")};
+  const std::string search_path = environment("PATH");
+  for (const llvm::StringRef folder : llvm::split(search_path, ':')) {
+    llvm::SmallString<128> program;
+    if (llvm::sys::fs::real_path(folder + "/go", program)) continue;
+    const std::string prefix = parent_folder(parent_folder(program.str()));
+    candidates.push_back(prefix);
+    candidates.push_back(prefix + "/go");  // Where conda puts the tree.
+  }
+  for (const std::string& candidate : candidates) {
+    if (is_supported_goroot(candidate)) return absolute_path(candidate);
+  }
+  if (const std::string installed = data_path("go"); is_supported_goroot(installed)) return installed;
+  throw Error("cannot find Go " + release_name() +
+              ", whose library Vole builds on: put its `go` on the PATH, or set VOLE_GOROOT to its folder");
+}
+
+}  // namespace vole::load
