@@ -23,8 +23,9 @@ class Checker {
   ~Checker();
 
   // Declares the package's names and resolves nothing. Its imports must have been added; "unsafe" is built
-  // in.
-  Package* add_package(std::string path, std::vector<syntax::File*> files, const Importer& importer);
+  // in. A library may declare functions without a body.
+  Package* add_package(std::string path, std::vector<syntax::File*> files, const Importer& importer,
+                       bool is_library = false);
 
   // Checks every declaration and body, and reports unused imports and initialisation cycles.
   void check_package(Package& package);
@@ -47,5 +48,8 @@ class Checker {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// What the checker found out about the expression, for syntax::dump.
+std::string annotation(const syntax::Expr& expr);
 
 }  // namespace vole::types

@@ -11,6 +11,9 @@
 
 namespace vole::types {
 
+class Constant;
+struct FileScope;
+
 enum class ObjectKind : uint8_t { constant, type_name, variable, function, package_name, builtin, nil };
 
 // clang-format off
@@ -36,6 +39,19 @@ struct Object {
   // Methods only. The receiver's type parameters are this method's own, not those of the type.
   const Type* receiver = nullptr;
   std::vector<const TypeParameter*> receiver_type_parameters;
+
+  const Constant* constant = nullptr;  // Constants only.
+  Package* imported = nullptr;         // Package names only. Null if the import failed.
+
+  // The checker's own.
+  FileScope* home = nullptr;
+  uint32_t index = 0;                     // Among the names of its declaration.
+  Progress resolution = Progress::done;   // Of its type. For a defined type, of the underlying type.
+  Progress body = Progress::not_started;  // Of a function's body or a variable's initialiser.
+  bool used = false;
+  bool in_reported_cycle = false;
+  std::vector<Object*> references;  // The package's variables and functions that its body mentions.
+  std::vector<const TypeParameter*> alias_parameters;
 };
 
 struct Package {

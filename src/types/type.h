@@ -10,8 +10,10 @@
 
 namespace vole::types {
 
+struct Named;
 struct Object;
 struct Package;
+struct TypeSet;
 
 // clang-format off
 enum class Kind : uint8_t {
@@ -73,6 +75,10 @@ struct Field {
 
 struct Struct : Tagged<Kind::struct_> {
   std::vector<Field> fields;
+  // The checker's own.
+  mutable int64_t known_size = 0;
+  mutable int64_t known_alignment = 0;  // Zero until the layout is known.
+  mutable bool known_comparable = false;
 };
 
 struct Tuple : Tagged<Kind::tuple> {
@@ -81,7 +87,11 @@ struct Tuple : Tagged<Kind::tuple> {
 
 struct TypeParameter : Tagged<Kind::type_parameter> {
   Object* name = nullptr;
-  const Type* constraint = nullptr;
+  const Type* constraint = nullptr;  // A generic type's are null until something needs them.
+  // The checker's own.
+  const Named* owner = nullptr;
+  const TypeParameter* stands_for = nullptr;  // For a receiver's: the one of the generic type.
+  mutable const TypeSet* type_set = nullptr;
 };
 
 struct Signature : Tagged<Kind::signature> {
@@ -102,7 +112,23 @@ struct InterfaceMethod {
 struct Interface : Tagged<Kind::interface> {
   std::vector<InterfaceMethod> declared_methods;
   std::vector<const Type*> embedded;
+  // The checker's own.
+  bool is_comparable = false;  // The predeclared constraint.
+  mutable const TypeSet* type_set = nullptr;
 };
+
+// T or ~T in a constraint.
+struct Term {
+  const Type* type = nullptr;
+  bool tilde = false;
+};
+
+struct Union : Tagged<Kind::union_> {
+  std::vector<Term> terms;
+};
+
+// How far the checker has come with something that it works out on first use.
+enum class Progress : uint8_t { not_started, started, done };
 
 // A defined type, or an instance of a generic one. Checker::underlying gives its structure.
 struct Named : Tagged<Kind::named> {
@@ -112,6 +138,14 @@ struct Named : Tagged<Kind::named> {
   // These two are set on origins only.
   std::vector<const TypeParameter*> type_parameters;
   std::vector<Object*> methods;  // Their types may be unresolved: see Checker::resolve.
+
+  // The checker's own.
+  mutable const Type* known_underlying = nullptr;
+  mutable const Type* source = nullptr;  // The type that the declaration gives.
+  mutable Progress constraints = Progress::not_started;
+  mutable Progress finiteness = Progress::not_started;
+  mutable bool is_circular = false;           // Reported; the type then counts as invalid.
+  mutable std::vector<bool> holds_parameter;  // Whether a value contains a value of each type parameter.
 };
 
 std::string to_string(const Type* type);

@@ -1,0 +1,1 @@
+vole_component(types vole_syntax gmp)
