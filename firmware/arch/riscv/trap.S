@@ -1,0 +1,95 @@
+// Every trap starts here and runs on the interrupt stack.
+//
+// Invariant: mscratch holds the top of that stack in thread code, and zero inside a trap. So a fault or a
+// system call in a handler carries on below the handler's frames.
+
+#define INTEGER_REGISTERS a0, a1, a2, a3, a4, a5, a6, a7, ra, t0, t1, t2, t3, t4, t5, t6
+#define FLOAT_REGISTERS fa0, fa1, fa2, fa3, fa4, fa5, fa6, fa7, ft0, ft1, ft2, ft3, ft4, ft5, ft6, ft7, ft8, ft9, ft10, ft11
+
+  .equ saved_sp, 64
+  .equ saved_pc, 68
+  .equ saved_status, 72
+  .equ saved_fcsr, 76
+#ifdef __riscv_flen
+  .equ frame_size, 160
+#else
+  .equ frame_size, 80
+#endif
+  .equ cause_machine_ecall, 11
+
+.macro each instruction, first, registers:vararg
+  .set offset, \first
+  .irp register, \registers
+  \instruction \register, offset(sp)
+  .set offset, offset + 4
+  .endr
+.endm
+
+  .section .text.vole_trap_entry, "ax"
+#ifdef VOLE_TRAP_MODE
+  .balign 64
+#else
+  .balign 4
+#endif
+  .global vole_trap_entry
+  .type vole_trap_entry, @function
+vole_trap_entry:
+  csrrw sp, mscratch, sp
+  bnez sp, 1f
+  csrrw sp, mscratch, zero
+1:
+  addi sp, sp, -frame_size
+  each sw, 0, INTEGER_REGISTERS
+  csrrw t0, mscratch, zero
+  sw t0, saved_sp(sp)  // Zero if this trap came from inside another.
+  csrr t0, mepc
+  sw t0, saved_pc(sp)
+  csrr t0, mstatus
+  sw t0, saved_status(sp)
+#ifdef __riscv_flen
+  each fsw, 80, FLOAT_REGISTERS
+  // Handlers start with the default rounding mode.
+  fscsr t0, zero
+  sw t0, saved_fcsr(sp)
+#endif
+
+  csrr t0, mcause
+  bgez t0, .Lexception
+  call vole_dispatch_interrupt
+
+.Lreturn:
+#ifdef __riscv_flen
+  lw t0, saved_fcsr(sp)
+  fscsr t0
+  each flw, 80, FLOAT_REGISTERS
+#endif
+  lw t0, saved_status(sp)
+  csrw mstatus, t0
+  lw t0, saved_pc(sp)
+  csrw mepc, t0
+  lw t0, saved_sp(sp)
+  addi t1, sp, frame_size
+  beqz t0, 2f
+  csrw mscratch, t1
+  mv t1, t0
+2:
+  sw t1, saved_sp(sp)
+  each lw, 0, INTEGER_REGISTERS
+  lw sp, saved_sp(sp)
+  mret
+
+.Lexception:
+  // A CLIC keeps other state in the upper bits.
+  andi t0, t0, 0x3FF
+  li t1, cause_machine_ecall
+  beq t0, t1, 3f
+  call vole_fault
+  j .Lreturn
+3:
+  call vole_system_call
+  sw a0, (sp)
+  lw t0, saved_pc(sp)
+  addi t0, t0, 4
+  sw t0, saved_pc(sp)
+  j .Lreturn
+  .size vole_trap_entry, . - vole_trap_entry
