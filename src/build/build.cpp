@@ -1,0 +1,116 @@
+#include "build/build.h"
+
+#include "build/clang.h"
+#include "build/device.h"
+#include "build/go_program.h"
+#include "build/link.h"
+#include "codegen/native_symbols.h"
+#include "image/boot2.h"
+#include "image/image.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace vole::build {
+namespace {
+
+struct Inputs {
+  Strings go;  // A package, or .go files.
+  Strings foreign;
+  Strings objects;  // Object files and archives.
+};
+
+void sort_folder(const std::string& folder, Inputs& inputs) {
+  Strings files = files_in(absolute_path(folder));
+  if (std::ranges::any_of(files, [](const std::string& path) { return extension(path) == ".go"; })) {
+    inputs.go.push_back(folder);
+    return;
+  }
+  std::erase_if(files, [](const std::string& path) { return !language_of(path) || file_name(path).starts_with('.'); });
+  if (files.empty()) throw Error(folder + " has no Go, C, C++ or assembly files");
+  append(inputs.foreign, files);
+}
+
+Inputs sort_inputs(const Strings& arguments) {
+  Inputs inputs;
+  for (const std::string& argument : arguments.empty() ? Strings{"."} : arguments) {
+    if (is_folder(argument)) {
+      sort_folder(argument, inputs);
+    } else if (language_of(argument)) {
+      if (!is_file(argument)) throw Error("cannot read " + argument + ": No such file or directory");
+      inputs.foreign.push_back(absolute_path(argument));
+    } else if (extension(argument) == ".a" || extension(argument) == ".o") {
+      inputs.objects.push_back(argument);
+    } else if (is_file(argument) && extension(argument) != ".go") {
+      throw Error(argument + " is not a Go, C, C++ or assembly file");
+    } else {
+      inputs.go.push_back(argument);
+    }
+  }
+  return inputs;
+}
+
+}  // namespace
+
+std::string build_program(const Options& options) {
+  Inputs inputs = sort_inputs(options.inputs);
+  DumpFolder dumps(options.dump_folder);
+  codegen::Program program;
+  if (!inputs.go.empty()) {
+    GoProgram go = compile_go(options, inputs.go, dumps);
+    program.fill = std::move(go.fill);
+    for (const std::string& path : go.foreign_sources) inputs.foreign.push_back(absolute_path(path));
+  }
+  append(inputs.foreign, options.target.extra_files);
+  if (!options.compile_commands.empty()) {
+    write_file(options.compile_commands, compilation_database(options, inputs.foreign, firmware_sources(options.target)));
+  }
+
+  std::vector<ObjectFile> objects;
+  std::vector<ObjectFile> libraries;
+  for (CompiledFile& file : compile_files(options, inputs.foreign, Origin::program)) {
+    if (is_native(file.path)) {
+      objects.push_back({file.path, std::move(file.content)});
+    } else {
+      program.bitcode.push_back({file.path, std::move(file.content)});
+    }
+  }
+  for (const std::string& path : inputs.objects) (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
+
+  Firmware firmware = build_firmware(options);
+  codegen::NativeSymbols native;
+  for (const ObjectFile& file : objects) native.add_objects(codegen::summarize_symbols(file.content, file.name));
+  for (const ObjectFile& file : libraries) native.add_library(codegen::summarize_symbols(file.content, file.name));
+  native.add_library(std::move(firmware.native_symbols));
+  program.native = &native;
+  program.firmware = firmware.bitcode;
+  append(libraries, firmware.objects);
+
+  codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count, named_handlers(options.target)};
+  objects.insert(objects.begin(), {"the program", codegen::compile_program(program, code, dumps)});
+  std::string elf = link(options, objects, libraries);
+  if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
+  return elf;
+}
+
+void check_program(const Options& options) {
+  Inputs inputs = sort_inputs(options.inputs);
+  if (!inputs.go.empty()) check_go(options, inputs.go);
+  compile_files(options, inputs.foreign, Origin::program);
+}
+
+void check_output_path(const std::string& path) {
+  if (!image::format_of(path) && !extension(path).empty()) {
+    throw Error("cannot tell a format from the name " + path + ": end it in .elf, .uf2, .hex or .bin");
+  }
+}
+
+std::string encode_output(const std::string& elf, const target::Target& target, const std::string& path) {
+  image::Format format = image::format_of(path).value_or(image::Format::elf);
+  if (format == image::Format::elf) return elf;
+  image::Image image = image::read_elf(elf, "the linker's output");
+  if (format == image::Format::uf2) return image::write_uf2(image, target.uf2_family);
+  return format == image::Format::hex ? image::write_hex(image) : image::write_binary(image);
+}
+
+}  // namespace vole::build

@@ -1,0 +1,25 @@
+// Where the build meets the Go compiler.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "build/options.h"
+#include "load/loader.h"
+
+namespace vole::build {
+
+// Vole's tags, the target's and the user's.
+std::vector<std::string> build_tags(const Options& options);
+load::Config load_config(const Options& options);
+
+struct GoProgram {
+  codegen::ModuleFiller fill;
+  std::vector<std::string> foreign_sources;  // C, C++ and assembly in the folders of its packages.
+};
+
+// `inputs` is a package or .go files. Both throw SourceErrors if the program has errors.
+GoProgram compile_go(const Options& options, const std::vector<std::string>& inputs, DumpFolder& dumps);
+void check_go(const Options& options, const std::vector<std::string>& inputs);
+
+}  // namespace vole::build

@@ -1,0 +1,76 @@
+#include "build/link.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <deque>
+
+#include "build/toolchain.h"
+#include "support/paths.h"
+#include "support/process.h"
+#include "support/text.h"
+
+namespace vole::build {
+namespace {
+
+// LLD complains once for each section that does not fit, and the last one is furthest over.
+std::string describe_overflow(llvm::StringRef messages, const target::Target& target) {
+  llvm::Regex pattern("will not fit in region '([^']*)': overflowed by ([0-9]+) bytes");
+  std::map<std::string, uint64_t> excess;
+  for (llvm::StringRef line : llvm::split(messages, '\n')) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (!pattern.match(line, &parts)) continue;
+    uint64_t& bytes = excess[parts[1] == "FLASH_TEXT" ? "flash" : parts[1].str()];
+    bytes = std::max<uint64_t>(bytes, std::stoull(parts[2].str()));
+  }
+  if (excess.empty()) return {};
+  Strings amounts;
+  for (const auto& [region, bytes] : excess) amounts.push_back(std::to_string(bytes) + " bytes more " + region);
+  return "the program is too large: it needs " + llvm::join(amounts, " and ") + " than " + target.name + " has";
+}
+
+Strings layout_flags(const Options& options) {
+  const target::Target& target = options.target;
+  Strings flags = {"--defsym=vole_stack_size=" + std::to_string(target.stack_size.value_or(0)),
+                   "--defsym=vole_interrupt_stack_size=" + std::to_string(target.interrupt_stack_size.value_or(0))};
+  for (const std::string& folder : target.folders) append(flags, {"-L", folder});
+  append(flags, {"-L", parent_folder(target.linker_script), "-L", data_root(), "-T", target.linker_script});
+  if (!options.debug_info) flags.emplace_back("--strip-debug");
+  for (const std::string& flag : target.ldflags) flags.push_back(replace_all(flag, "{root}", data_root()));
+  return flags;
+}
+
+}  // namespace
+
+std::string link(const Options& options, const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
+  Strings command = {llvm_tool("ld.lld"), "-o", "-", "--gc-sections", "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
+  append(command, layout_flags(options));
+  std::deque<MemoryFile> files;
+  Strings names;
+  auto add = [&](const std::vector<ObjectFile>& inputs) {
+    for (const ObjectFile& input : inputs) {
+      command.push_back(files.emplace_back(input.content).path());
+      names.push_back(input.name);
+    }
+  };
+  add(objects);
+  command.emplace_back("--start-lib");
+  add(libraries);
+  command.emplace_back("--end-lib");
+  append(command, system_libraries(options.target));
+
+  ProcessResult result = run_process(command);
+  std::string messages = result.errors;
+  // Longest first, since descriptor 1 is a prefix of descriptor 12.
+  for (size_t index = files.size(); index-- > 0;) messages = replace_all(messages, files[index].path(), names[index]);
+  messages = replace_all(messages, "ld.lld: ", "");
+  if (result.status == 0) {
+    llvm::errs() << messages;
+    return std::move(result.output);
+  }
+  if (std::string overflow = describe_overflow(messages, options.target); !overflow.empty()) throw Error(overflow);
+  throw SourceErrors(messages.empty() ? "error: the linker stopped without a message\n" : messages);
+}
+
+}  // namespace vole::build

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codegen/backend.h"
+#include "support/error.h"
+#include "target/target.h"
+
+namespace vole::build {
+
+// What the command line says about a build.
+struct Options {
+  target::Target target;            // With -serial and -stack-size applied.
+  std::vector<std::string> inputs;  // A package, or files.
+  codegen::Optimization optimization = codegen::Optimization::smallest;
+  bool debug_info = true;
+  std::vector<std::string> tags;     // From -tags alone.
+  std::vector<std::string> defines;  // NAME or NAME=VALUE, for the firmware and the program's C and C++.
+  std::vector<std::string> cflags;   // For the program's C and C++.
+  bool collect_always = false;       // -gc=always.
+  bool panic_traps = false;          // -panic=trap.
+  std::map<std::string, std::string> string_values;  // -ldflags=-X: by "import/path.Name".
+  std::string dump_folder;
+  std::string compile_commands;  // Where to write the compilation database, if anywhere.
+};
+
+// Errors in the user's source, already worded as "file:line:column: error: text".
+class SourceErrors : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace vole::build

@@ -1,0 +1,5 @@
+vole_component(cli vole_build)
+set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS VOLE_VERSION="${PROJECT_VERSION}")
+
+add_executable(vole main.cpp)
+target_link_libraries(vole PRIVATE vole_cli)

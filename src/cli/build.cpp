@@ -1,0 +1,32 @@
+#include "build/build.h"
+
+#include "cli/build_flags.h"
+#include "cli/commands.h"
+#include "support/files.h"
+#include "support/paths.h"
+
+namespace vole::cli {
+namespace {
+
+// Named after the package or the first file, in the target's usual format.
+std::string default_output(const build::Options& options) {
+  std::string name = file_name(absolute_path(options.inputs.empty() ? "." : options.inputs[0]));
+  const std::string& format = options.target.binary_format;
+  return name.substr(0, name.size() - extension(name).size()) + "." + (format.empty() ? "elf" : format);
+}
+
+}  // namespace
+
+int build_command(Flags& flags, const Arguments& arguments) {
+  BuildFlags build_flags(flags);
+  std::string output;
+  flags.add("o", "FILE", "the output: .elf, .uf2, .hex or .bin", output);
+  build::Options options = build_flags.options(flags.parse(arguments));
+  if (output.empty()) output = default_output(options);
+  build::check_output_path(output);
+  std::string elf = build::build_program(options);
+  write_file(output, build::encode_output(elf, options.target, output));
+  return 0;
+}
+
+}  // namespace vole::cli

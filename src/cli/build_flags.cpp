@@ -1,0 +1,99 @@
+#include "cli/build_flags.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "support/text.h"
+
+namespace vole::cli {
+namespace {
+
+using codegen::Optimization;
+
+void note_no_effect(const std::string& flag, const char* why) {
+  llvm::errs() << "note: " << flag << " has no effect: " << why << "\n";
+}
+
+void read_ldflags(const std::string& text, std::map<std::string, std::string>& values) {
+  Arguments words = split_command(text);
+  for (auto next = words.begin(); next != words.end();) {
+    llvm::StringRef word = *next++;
+    if (word == "-s" || word == "-w") continue;
+    if (word == "-X" && next != words.end()) {
+      word = *next++;
+    } else if (!word.consume_front("-X=")) {
+      throw Error("-ldflags takes -X package.Name=value, not " + word.str());
+    }
+    auto [name, value] = word.split('=');
+    if (!word.contains('=') || !name.contains('.')) throw Error("-X needs package.Name=value, not " + word.str());
+    values[name.str()] = value;
+  }
+}
+
+void add_flags_without_effect(Flags& flags) {
+  struct Unused {
+    const char* name;
+    const char* why;
+  };
+  for (Unused unused : {Unused{"scheduler", "the scheduler is linked when a program starts goroutines"},
+                        Unused{"interp-timeout", "initialisers that take long run at start-up"},
+                        Unused{"p", "builds use every core"}}) {
+    flags.add(unused.name, "VALUE", "accepted for TinyGo's sake",
+              [unused](const std::string& /*value*/) { note_no_effect(std::string("-") + unused.name, unused.why); });
+  }
+}
+
+}  // namespace
+
+BuildFlags::BuildFlags(Flags& flags) {
+  flags.add("target", "NAME|FILE.json", "the board or chip; `vole targets` lists them", target_);
+  flags.add_choice("opt", {"0", "1", "2", "s", "z"}, "optimise for speed (2) or size (s, and z by default)", optimization_);
+  flags.add_choice("serial", {"none", "uart", "usb"}, "where the console goes", serial_);
+  flags.add_choice("gc", {"always", "conservative", "precise", "leaking", "none"},
+                   "`always` collects at every allocation, to find bugs", collector_);
+  flags.add_choice("panic", {"print", "trap"}, "what an unrecovered panic does", panic_);
+  flags.add_switch("no-debug", "leave out debug information", no_debug_);
+  flags.add("dump-passes", "FOLDER", "write one numbered file for each stage of the compiler", options_.dump_folder);
+  flags.add("compile-commands", "FILE", "write a compile_commands.json for C and C++", options_.compile_commands);
+  flags.add("tags", "LIST", "more build tags, apart by commas or spaces", [this](const std::string& list) {
+    llvm::SmallVector<llvm::StringRef> tags;
+    llvm::SplitString(list, tags, ", ");
+    options_.tags.insert(options_.tags.end(), tags.begin(), tags.end());
+  });
+  flags.add("D", "NAME[=VALUE]", "define a macro in all C and C++, the kernel included",
+            [this](const std::string& define) { options_.defines.push_back(define); });
+  flags.add("cflags", "FLAGS", "more flags for the program's own C and C++",
+            [this](const std::string& text) { append(options_.cflags, split_command(text)); });
+  flags.add("ldflags", "'-X package.Name=value'", "set string variables",
+            [this](const std::string& text) { read_ldflags(text, options_.string_values); });
+  flags.add("stack-size", "SIZE", "the main stack, which its goroutines share, such as 16kb", [this](const std::string& text) {
+    stack_size_ = parse_byte_size(text);
+    if (stack_size_.value_or(0) == 0) throw Error("-stack-size needs a size such as 8kb, not \"" + text + "\"");
+  });
+  add_flags_without_effect(flags);
+}
+
+build::Options BuildFlags::options(const Arguments& operands) const {
+  if (target_.empty()) throw Error("choose a target with -target; `vole targets` lists them");
+  build::Options options = options_;
+  options.target = target::load_target(target_);
+  if (!serial_.empty()) options.target.serial = serial_;
+  if (stack_size_) options.target.stack_size = stack_size_;
+  options.inputs = operands;
+  options.optimization = llvm::StringSwitch<Optimization>(optimization_)
+                             .Case("0", Optimization::none)
+                             .Case("1", Optimization::light)
+                             .Case("2", Optimization::speed)
+                             .Case("s", Optimization::size)
+                             .Default(Optimization::smallest);
+  options.debug_info = !no_debug_;
+  options.panic_traps = panic_ == "trap";
+  options.collect_always = collector_ == "always";
+  if (!collector_.empty() && !options.collect_always) {
+    note_no_effect("-gc=" + collector_, "there is one collector, linked when a program allocates");
+  }
+  return options;
+}
+
+}  // namespace vole::cli

@@ -1,0 +1,1 @@
+vole_component(codegen vole_ir vole_support)

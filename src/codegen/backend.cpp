@@ -1,0 +1,209 @@
+#include "codegen/backend.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "codegen/native_symbols.h"
+#include "codegen/stages.h"
+#include "support/error.h"
+
+namespace vole::codegen {
+namespace {
+
+using ModulePointer = std::unique_ptr<llvm::Module>;
+
+// An LLVM context that keeps its errors for us to throw, since exceptions must not pass through LLVM.
+class Session {
+ public:
+  Session() {
+    context.setDiagnosticHandlerCallBack(
+        [](const llvm::DiagnosticInfo* info, void* errors) {
+          if (info->getSeverity() != llvm::DS_Error) return;
+          llvm::raw_string_ostream out(*static_cast<std::string*>(errors));
+          llvm::DiagnosticPrinterRawOStream printer(out);
+          info->print(printer);
+          out << "\n";
+        },
+        &errors_);
+  }
+
+  void check(const std::string& prefix = {}) const {
+    if (!errors_.empty()) throw Error(prefix + llvm::StringRef(errors_).trim().str());
+  }
+
+  ModulePointer open(std::string_view bitcode, const std::string& name) {
+    auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, name), context);
+    if (!module) throw Error("cannot read the bitcode of " + name + ": " + llvm::toString(module.takeError()));
+    return std::move(*module);
+  }
+
+  ModulePointer empty_like(const llvm::Module& sample) {
+    auto module = std::make_unique<llvm::Module>("program", context);
+    module->setTargetTriple(sample.getTargetTriple());
+    module->setDataLayout(sample.getDataLayout());
+    return module;
+  }
+
+  void link_all(llvm::Module& module, const std::vector<Bitcode>& files) {
+    llvm::Linker linker(module);
+    for (const Bitcode& file : files) {
+      linker.linkInModule(open(file.content, file.name));
+      check(file.name + ": ");
+    }
+  }
+
+  llvm::LLVMContext context;
+
+ private:
+  std::string errors_;
+};
+
+void verify(const llvm::Module& module) {
+  std::string problems;
+  llvm::raw_string_ostream out(problems);
+  if (llvm::verifyModule(module, &out)) throw Error("internal error: invalid LLVM IR:\n" + problems);
+}
+
+void dump(const llvm::Module& module, const char* name, DumpFolder& dumps) {
+  if (!dumps.enabled()) return;
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  dumps.write(name, text);
+}
+
+std::string to_bitcode(const llvm::Module& module) {
+  std::string bitcode;
+  llvm::raw_string_ostream out(bitcode);
+  llvm::WriteBitcodeToFile(module, out);
+  return bitcode;
+}
+
+// As in a linker, the program's assembly wins over the firmware and over weak definitions.
+void yield_to_objects(llvm::Module& module, const NativeSymbols& native, bool weak_only) {
+  for (std::string_view name : native.object_definitions()) {
+    llvm::GlobalValue* value = module.getNamedValue(name);
+    if (!value || value->hasLocalLinkage() || value->isDeclaration()) continue;
+    if (weak_only && !value->isWeakForLinker()) throw Error(std::string(name) + " is defined twice");
+    if (auto* function = llvm::dyn_cast<llvm::Function>(value)) function->deleteBody();
+    if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value)) variable->setInitializer(nullptr);
+    if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(value)) object->setComdat(nullptr);
+    value->setLinkage(llvm::GlobalValue::ExternalLinkage);
+  }
+}
+
+bool has(const llvm::Module& module, const NativeSymbols& native, const char* name) {
+  const llvm::GlobalValue* value = module.getNamedValue(name);
+  return (value && !value->isDeclaration()) || llvm::is_contained(native.object_definitions(), name);
+}
+
+// The firmware asks through weak references what the program has. Answer now, so that the rest folds away.
+void resolve_weak_references(llvm::Module& module, const NativeSymbols& native) {
+  for (llvm::GlobalValue& value : module.global_values()) {
+    bool ours = value.getName().starts_with("vole_") || value.getName() == "main";
+    if (ours && value.hasExternalWeakLinkage() && !native.defines(value.getName())) {
+      value.replaceAllUsesWith(llvm::ConstantPointerNull::get(value.getType()));
+    }
+  }
+}
+
+// Two claims in two branches must not become one call with variable arguments.
+void protect_claims(llvm::Module& module) {
+  llvm::Function* marker = module.getFunction("vole_claim_interrupt");
+  if (!marker) return;
+  marker->addFnAttr(llvm::Attribute::NoMerge);
+  marker->setWillReturn();
+  marker->setOnlyAccessesInaccessibleMemory();
+}
+
+// What must survive until the vector table refers to it.
+std::vector<std::string> early_roots(llvm::Module& module, const NativeSymbols& native, const Options& options) {
+  std::vector<std::string> roots = {"vole_reset", "vole_fault"};
+  for (const auto& [name, number] : options.named_handlers) {
+    if (!has(module, native, name.c_str())) continue;
+    module.getOrInsertFunction(name, llvm::Type::getVoidTy(module.getContext()));
+    roots.push_back(name);
+  }
+  return roots;
+}
+
+void list_definitions(const llvm::Module& module, std::vector<std::string>& names) {
+  for (const llvm::Function& function : module) {
+    if (!function.isDeclarationForLinker() && !function.hasLocalLinkage()) names.push_back(function.getName().str());
+  }
+}
+
+}  // namespace
+
+std::string compile_program(const Program& program, const Options& options, DumpFolder& dumps) {
+  const NativeSymbols& native = *program.native;
+  Session session;
+  ModulePointer firmware = session.open(program.firmware, "the firmware");
+  std::unique_ptr<llvm::TargetMachine> machine = make_machine(*firmware, options.optimization);
+  ModulePointer module = session.empty_like(*firmware);
+
+  if (program.fill) {
+    session.context.setDiscardValueNames(!dumps.enabled());
+    program.fill(*module);
+    dump(*module, "llvm-go.ll", dumps);
+    verify(*module);
+  }
+  session.link_all(*module, program.bitcode);
+  if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") && !has(*module, native, "vole_start")) {
+    throw Error("the program has no main function");
+  }
+
+  std::vector<std::string> defined;
+  list_definitions(*module, defined);
+  list_definitions(*firmware, defined);
+  std::vector<std::string> roots = early_roots(*module, native, options);
+  yield_to_objects(*module, native, /*weak_only=*/true);
+  yield_to_objects(*firmware, native, /*weak_only=*/false);
+  declare_native_needs(*module, *firmware, native, roots);
+  llvm::Linker::linkModules(*module, std::move(firmware), llvm::Linker::LinkOnlyNeeded);
+  session.check();
+
+  if (!options.debug_info) llvm::StripDebugInfo(*module);
+  resolve_weak_references(*module, native);
+  protect_claims(*module);
+  Optimizer optimizer(*machine, options.optimization, defined);
+  internalize(*module, native, roots);
+  optimizer.remove_dead_code(*module);
+  set_function_attributes(*module, *machine, options.optimization);
+  dump(*module, "llvm-before.ll", dumps);
+
+  optimizer.simplify(*module);
+  internalize(*module, native, roots);
+  optimizer.remove_dead_code(*module);
+  resolve_interrupt_claims(*module, options);
+  set_function_attributes(*module, *machine, options.optimization);
+  internalize(*module, native, {"vole_reset", "vole_vectors"});
+  optimizer.finish(*module);
+  dump(*module, "llvm-after.ll", dumps);
+
+  if (dumps.enabled()) dumps.write("assembly.s", generate_code(*llvm::CloneModule(*module), *machine, Output::assembly));
+  std::string object = generate_code(*module, *machine, Output::object);
+  session.check();
+  return object;
+}
+
+JoinedBitcode join_bitcode(const std::vector<Bitcode>& files) {
+  Session session;
+  ModulePointer module = session.empty_like(*session.open(files.at(0).content, files[0].name));
+  session.link_all(*module, files);
+  JoinedBitcode joined{.with_debug_info = to_bitcode(*module)};
+  llvm::StripDebugInfo(*module);
+  joined.without_debug_info = to_bitcode(*module);
+  return joined;
+}
+
+}  // namespace vole::codegen
