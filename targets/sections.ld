@@ -1,5 +1,13 @@
 /* The layout that all architectures share. firmware/platform.h explains the symbols.
    RAM, from the bottom: main stack, interrupt stack, data, the main thread's variables, bss, heap. */
+
+/* Lowest, so that an overflow runs off the end of RAM instead of into variables. The stacks are not
+   sections, which loaders would spend time on clearing. */
+vole_stack_bottom = ORIGIN(RAM);
+vole_stack_top = ALIGN(vole_stack_bottom + vole_stack_size, 16);
+vole_interrupt_stack_bottom = vole_stack_top;
+vole_interrupt_stack_top = ALIGN(vole_interrupt_stack_bottom + vole_interrupt_stack_size, 16);
+
 SECTIONS {
   .text : { *(.text .text.*) } > FLASH_TEXT
   .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > FLASH_TEXT
@@ -15,18 +23,8 @@ SECTIONS {
     __fini_array_end = .;
   } > FLASH_TEXT
 
-  /* Lowest, so that an overflow runs off the end of RAM instead of into variables. */
-  .stack (NOLOAD) : ALIGN(16) {
-    vole_stack_bottom = .;
-    . = ALIGN(. + vole_stack_size, 16);
-    vole_stack_top = .;
-    vole_interrupt_stack_bottom = .;
-    . = ALIGN(. + vole_interrupt_stack_size, 16);
-    vole_interrupt_stack_top = .;
-  } > RAM
-
   /* Functions that must run while flash is busy travel with the data. */
-  .data : ALIGN(4) {
+  .data vole_interrupt_stack_top : ALIGN(4) {
     vole_data_start = .;
     *(.ramfuncs .ramfuncs.*)
     *(.sdata .sdata.* .data .data.*)

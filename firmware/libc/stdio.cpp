@@ -21,10 +21,8 @@ FILE output = {.flags = _FDEV_SETUP_WRITE, .put = put};
 
 }  // namespace
 
-extern "C" {
 FILE* const stdin = &input;
 FILE* const stdout = &output;
 FILE* const stderr = &output;
 
-void _exit(int status) { vole_exit(status); }
-}
+extern "C" void _exit(int status) { vole_exit(status); }

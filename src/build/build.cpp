@@ -1,5 +1,7 @@
 #include "build/build.h"
 
+#include <algorithm>
+
 #include "build/clang.h"
 #include "build/device.h"
 #include "build/go_program.h"
@@ -26,7 +28,8 @@ void sort_folder(const std::string& folder, Inputs& inputs) {
     inputs.go.push_back(folder);
     return;
   }
-  std::erase_if(files, [](const std::string& path) { return !language_of(path) || file_name(path).starts_with('.'); });
+  std::erase_if(
+      files, [](const std::string& path) { return !language_of(path) || file_name(path).starts_with('.'); });
   if (files.empty()) throw Error(folder + " has no Go, C, C++ or assembly files");
   append(inputs.foreign, files);
 }
@@ -63,7 +66,8 @@ std::string build_program(const Options& options) {
   }
   append(inputs.foreign, options.target.extra_files);
   if (!options.compile_commands.empty()) {
-    write_file(options.compile_commands, compilation_database(options, inputs.foreign, firmware_sources(options.target)));
+    write_file(options.compile_commands,
+               compilation_database(options, inputs.foreign, firmware_sources(options.target)));
   }
 
   std::vector<ObjectFile> objects;
@@ -75,18 +79,22 @@ std::string build_program(const Options& options) {
       program.bitcode.push_back({file.path, std::move(file.content)});
     }
   }
-  for (const std::string& path : inputs.objects) (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
+  for (const std::string& path : inputs.objects)
+    (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
 
   Firmware firmware = build_firmware(options);
   codegen::NativeSymbols native;
-  for (const ObjectFile& file : objects) native.add_objects(codegen::summarize_symbols(file.content, file.name));
-  for (const ObjectFile& file : libraries) native.add_library(codegen::summarize_symbols(file.content, file.name));
+  for (const ObjectFile& file : objects)
+    native.add_objects(codegen::summarize_symbols(file.content, file.name));
+  for (const ObjectFile& file : libraries)
+    native.add_library(codegen::summarize_symbols(file.content, file.name));
   native.add_library(std::move(firmware.native_symbols));
   program.native = &native;
   program.firmware = firmware.bitcode;
   append(libraries, firmware.objects);
 
-  codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count, named_handlers(options.target)};
+  codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count,
+                        named_handlers(options.target)};
   objects.insert(objects.begin(), {"the program", codegen::compile_program(program, code, dumps)});
   std::string elf = link(options, objects, libraries);
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);

@@ -31,7 +31,8 @@ std::string digest_of_file(const std::string& path) {
 
 std::string pack(const Strings& values) {
   std::string packed;
-  for (const std::string& value : values) packed.append(std::to_string(value.size())).append(":").append(value);
+  for (const std::string& value : values)
+    packed.append(std::to_string(value.size())).append(":").append(value);
   return packed;
 }
 
@@ -61,7 +62,8 @@ std::string key_with_contents(const std::string& key, const Strings& dependencie
 std::string find_cache_folder() {
   if (const char* chosen = std::getenv("VOLE_CACHE"); chosen && *chosen) return absolute_path(chosen);
   llvm::SmallString<128> folder;
-  if (!llvm::sys::path::cache_directory(folder)) throw Error("cannot find a folder for the cache: set VOLE_CACHE");
+  if (!llvm::sys::path::cache_directory(folder))
+    throw Error("cannot find a folder for the cache: set VOLE_CACHE");
   return std::string(folder) + "/vole";
 }
 
@@ -72,10 +74,13 @@ const std::string& cache_folder() {
   return folder;
 }
 
-std::string cache_key(const Strings& ingredients) { return digest(cache_version + pack(without_root(ingredients))); }
+std::string cache_key(const Strings& ingredients) {
+  return digest(cache_version + pack(without_root(ingredients)));
+}
 
 std::optional<Strings> cache_get(const std::string& key) {
-  auto buffer = llvm::MemoryBuffer::getFile(entry_folder(key) + "/" + key, false, /*RequiresNullTerminator=*/false);
+  auto buffer =
+      llvm::MemoryBuffer::getFile(entry_folder(key) + "/" + key, false, /*RequiresNullTerminator=*/false);
   if (!buffer) return std::nullopt;
   llvm::StringRef entry = (*buffer)->getBuffer();
   llvm::StringRef body = entry.substr(digest_size);
@@ -102,7 +107,8 @@ std::optional<TrackedEntry> cache_get_tracked(const std::string& key) {
   return TrackedEntry{std::move(*values), std::move(dependencies)};
 }
 
-void cache_put_tracked(const std::string& key, const TrackedEntry& entry, std::chrono::system_clock::time_point started) {
+void cache_put_tracked(const std::string& key, const TrackedEntry& entry,
+                       std::chrono::system_clock::time_point started) {
   std::string full_key = key_with_contents(key, entry.dependencies);
   auto now = std::chrono::system_clock::now();
   for (const std::string& path : entry.dependencies) {

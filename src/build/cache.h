@@ -33,7 +33,8 @@ struct TrackedEntry {
 
 std::optional<TrackedEntry> cache_get_tracked(const std::string& key);
 // Stores nothing if a dependency has changed since the work `started`.
-void cache_put_tracked(const std::string& key, const TrackedEntry& entry, std::chrono::system_clock::time_point started);
+void cache_put_tracked(const std::string& key, const TrackedEntry& entry,
+                       std::chrono::system_clock::time_point started);
 
 // A folder of generated files, for other tools to read.
 using GeneratedFiles = std::map<std::string, std::string>;  // Content by relative path.

@@ -58,7 +58,8 @@ std::vector<CompiledFile> compile_files(const Options& options, const Strings& p
     Job& job = jobs.emplace_back(Job{clang_command(options, path, origin)});
     Strings ingredients = job.command;
     // The program's own flags may hold relative paths.
-    append(ingredients, {toolchain_identity(options.target), origin == Origin::program ? absolute_path(".") : ""});
+    append(ingredients,
+           {toolchain_identity(options.target), origin == Origin::program ? absolute_path(".") : ""});
     job.key = cache_key(ingredients);
     job.result = cache_get_tracked(job.key);
   }
@@ -95,10 +96,12 @@ std::vector<CompiledFile> compile_files(const Options& options, const Strings& p
 std::string compilation_database(const Options& options, const Strings& program, const Strings& firmware) {
   generate_register_headers(options.target);
   llvm::json::Array entries;
-  for (auto [paths, origin] : {std::pair{&program, Origin::program}, std::pair{&firmware, Origin::firmware}}) {
+  for (auto [paths, origin] :
+       {std::pair{&program, Origin::program}, std::pair{&firmware, Origin::firmware}}) {
     for (const std::string& path : *paths) {
-      entries.push_back(llvm::json::Object{
-          {"directory", absolute_path(".")}, {"file", path}, {"arguments", clang_command(options, path, origin)}});
+      entries.push_back(llvm::json::Object{{"directory", absolute_path(".")},
+                                           {"file", path},
+                                           {"arguments", clang_command(options, path, origin)}});
     }
   }
   return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(entries)));

@@ -29,25 +29,32 @@ std::string key_for(const target::Target& target, const char* product) {
 
 }  // namespace
 
-std::string register_headers_folder(const target::Target& target) { return generated_folder(key_for(target, "C++")); }
+std::string register_headers_folder(const target::Target& target) {
+  return generated_folder(key_for(target, "C++"));
+}
 
 void generate_register_headers(const target::Target& target) {
   if (target.register_table.empty()) return;
-  fill_generated_folder(key_for(target, "C++"), [&] { return svd::generate_cxx(read_table(target), package_name(target)); });
+  fill_generated_folder(key_for(target, "C++"),
+                        [&] { return svd::generate_cxx(read_table(target), package_name(target)); });
 }
 
 std::optional<std::string> device_package(const target::Target& target, const std::string& import_path) {
   std::string name = package_name(target);
   if (target.register_table.empty() || import_path != "device/" + name) return std::nullopt;
   std::string key = key_for(target, "Go");
-  fill_generated_folder(key, [&] { return GeneratedFiles{{name + ".go", svd::generate_go(read_table(target), name)}}; });
+  fill_generated_folder(
+      key, [&] { return GeneratedFiles{{name + ".go", svd::generate_go(read_table(target), name)}}; });
   return generated_folder(key);
 }
 
 std::map<std::string, int> named_handlers(const target::Target& target) {
   if (target.is_riscv()) return {};
-  std::map<std::string, int> numbers = {{"NMI_Handler", -14}, {"HardFault_Handler", -13}, {"SVC_Handler", -5},
-                                        {"PendSV_Handler", -2}, {"SysTick_Handler", -1}};
+  std::map<std::string, int> numbers = {{"NMI_Handler", -14},
+                                        {"HardFault_Handler", -13},
+                                        {"SVC_Handler", -5},
+                                        {"PendSV_Handler", -2},
+                                        {"SysTick_Handler", -1}};
   if (target.register_table.empty()) return numbers;
   std::string key = key_for(target, "interrupts");
   Strings pairs = cache_get(key).value_or(Strings{});
@@ -58,7 +65,8 @@ std::map<std::string, int> named_handlers(const target::Target& target) {
     }
     cache_put(key, pairs);
   }
-  for (size_t index = 0; index + 1 < pairs.size(); index += 2) numbers[pairs[index]] = std::stoi(pairs[index + 1]);
+  for (size_t index = 0; index + 1 < pairs.size(); index += 2)
+    numbers[pairs[index]] = std::stoi(pairs[index + 1]);
   return numbers;
 }
 

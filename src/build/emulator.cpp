@@ -21,7 +21,8 @@ std::string find_failure(llvm::StringRef errors, const std::string& program) {
 
 }  // namespace
 
-std::vector<std::string> emulator_command(const target::Target& target, const std::string& path, const EmulatorOptions& options) {
+std::vector<std::string> emulator_command(const target::Target& target, const std::string& path,
+                                          const EmulatorOptions& options) {
   std::vector<std::string> command = split_command(target.emulator);
   if (command.empty()) throw Error("target " + target.name + " has no emulator or simulator");
   // TinyGo's older targets leave the file out, and expect it last.
@@ -38,8 +39,9 @@ int run_in_emulator(const target::Target& target, const std::string& elf, const 
   MemoryFile file(elf);
   std::vector<std::string> command = emulator_command(target, file.path(), options);
   std::string program = file_name(command[0]);
-  ProcessResult result = run_process(
-      command, {.share_console = true, .share_errors = !program.starts_with("qemu"), .time_limit = options.time_limit});
+  ProcessResult result = run_process(command, {.share_console = true,
+                                               .share_errors = !program.starts_with("qemu"),
+                                               .time_limit = options.time_limit});
   if (result.timed_out) return 0;
   std::string failure = find_failure(result.errors, program);
   if (result.status != 0 && !failure.empty()) throw Error("the emulator stopped: " + failure);

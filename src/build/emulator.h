@@ -16,10 +16,12 @@ struct EmulatorOptions {
 };
 
 // The target's emulator command, for an ELF file at that path.
-std::vector<std::string> emulator_command(const target::Target& target, const std::string& path, const EmulatorOptions& options);
+std::vector<std::string> emulator_command(const target::Target& target, const std::string& path,
+                                          const EmulatorOptions& options);
 
 // Runs the firmware with its console on our standard input and output, and returns its exit status.
 // Throws Error if the emulator itself fails.
-int run_in_emulator(const target::Target& target, const std::string& elf, const EmulatorOptions& options = {});
+int run_in_emulator(const target::Target& target, const std::string& elf,
+                    const EmulatorOptions& options = {});
 
 }  // namespace vole::build

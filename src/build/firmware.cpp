@@ -18,7 +18,8 @@ std::string summarize_system_libraries(const target::Target& target) {
   std::string key = cache_key({"library symbols", toolchain_identity(target)});
   if (std::optional<Strings> cached = cache_get(key)) return cached->at(0);
   std::string summary;
-  for (const std::string& path : system_libraries(target)) summary += codegen::summarize_symbols(read_file(path), path);
+  for (const std::string& path : system_libraries(target))
+    summary += codegen::summarize_symbols(read_file(path), path);
   cache_put(key, {summary});
   return summary;
 }
@@ -75,7 +76,9 @@ Firmware build_firmware(const Options& options) {
     cache_put_tracked(key, *entry, started);
   }
   Strings& values = entry->values;
-  Firmware firmware{std::move(values.at(options.debug_info ? with_debug_info : without_debug_info)), {}, std::move(values.at(symbols))};
+  Firmware firmware{std::move(values.at(options.debug_info ? with_debug_info : without_debug_info)),
+                    {},
+                    std::move(values.at(symbols))};
   for (size_t index = first_object; index + 1 < values.size(); index += 2) {
     firmware.objects.push_back({std::move(values[index]), std::move(values[index + 1])});
   }

@@ -9,7 +9,8 @@ namespace vole::build {
 std::vector<std::string> build_tags(const Options& options) {
   std::vector<std::string> tags = options.target.build_tags;
   const std::string& serial = options.target.serial;
-  append(tags, {"tinygo", "vole", "purego", "math_big_pure_go", "serial." + (serial.empty() ? "none" : serial)});
+  append(tags,
+         {"tinygo", "vole", "purego", "math_big_pure_go", "serial." + (serial.empty() ? "none" : serial)});
   append(tags, options.tags);
   return tags;
 }
@@ -18,7 +19,9 @@ load::Config load_config(const Options& options) {
   return {.upstream_goroot = load::find_upstream_goroot(),
           .overlay = data_path("goroot"),
           .build_tags = build_tags(options),
-          .generated_package = [target = options.target](const std::string& path) { return device_package(target, path); }};
+          .generated_package = [target = options.target](const std::string& path) {
+            return device_package(target, path);
+          }};
 }
 
 }  // namespace vole::build

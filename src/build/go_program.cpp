@@ -2,7 +2,8 @@
 
 namespace vole::build {
 
-GoProgram compile_go(const Options& /*options*/, const std::vector<std::string>& /*inputs*/, DumpFolder& /*dumps*/) {
+GoProgram compile_go(const Options& /*options*/, const std::vector<std::string>& /*inputs*/,
+                     DumpFolder& /*dumps*/) {
   throw Error("this build of Vole cannot compile Go");
 }
 

@@ -26,14 +26,17 @@ std::string describe_overflow(llvm::StringRef messages, const target::Target& ta
   }
   if (excess.empty()) return {};
   Strings amounts;
-  for (const auto& [region, bytes] : excess) amounts.push_back(std::to_string(bytes) + " bytes more " + region);
-  return "the program is too large: it needs " + llvm::join(amounts, " and ") + " than " + target.name + " has";
+  for (const auto& [region, bytes] : excess)
+    amounts.push_back(std::to_string(bytes) + " bytes more " + region);
+  return "the program is too large: it needs " + llvm::join(amounts, " and ") + " than " + target.name +
+         " has";
 }
 
 Strings layout_flags(const Options& options) {
   const target::Target& target = options.target;
-  Strings flags = {"--defsym=vole_stack_size=" + std::to_string(target.stack_size.value_or(0)),
-                   "--defsym=vole_interrupt_stack_size=" + std::to_string(target.interrupt_stack_size.value_or(0))};
+  Strings flags = {
+      "--defsym=vole_stack_size=" + std::to_string(target.stack_size.value_or(0)),
+      "--defsym=vole_interrupt_stack_size=" + std::to_string(target.interrupt_stack_size.value_or(0))};
   for (const std::string& folder : target.folders) append(flags, {"-L", folder});
   append(flags, {"-L", parent_folder(target.linker_script), "-L", data_root(), "-T", target.linker_script});
   if (!options.debug_info) flags.emplace_back("--strip-debug");
@@ -43,8 +46,10 @@ Strings layout_flags(const Options& options) {
 
 }  // namespace
 
-std::string link(const Options& options, const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
-  Strings command = {llvm_tool("ld.lld"), "-o", "-", "--gc-sections", "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
+std::string link(const Options& options, const std::vector<ObjectFile>& objects,
+                 const std::vector<ObjectFile>& libraries) {
+  Strings command = {llvm_tool("ld.lld"), "-o",  "-",           "--gc-sections",
+                     "--nmagic",          "-O2", "--threads=1", "--error-limit=0"};
   append(command, layout_flags(options));
   std::deque<MemoryFile> files;
   Strings names;
@@ -63,13 +68,15 @@ std::string link(const Options& options, const std::vector<ObjectFile>& objects,
   ProcessResult result = run_process(command);
   std::string messages = result.errors;
   // Longest first, since descriptor 1 is a prefix of descriptor 12.
-  for (size_t index = files.size(); index-- > 0;) messages = replace_all(messages, files[index].path(), names[index]);
+  for (size_t index = files.size(); index-- > 0;)
+    messages = replace_all(messages, files[index].path(), names[index]);
   messages = replace_all(messages, "ld.lld: ", "");
   if (result.status == 0) {
     llvm::errs() << messages;
     return std::move(result.output);
   }
-  if (std::string overflow = describe_overflow(messages, options.target); !overflow.empty()) throw Error(overflow);
+  if (std::string overflow = describe_overflow(messages, options.target); !overflow.empty())
+    throw Error(overflow);
   throw SourceErrors(messages.empty() ? "error: the linker stopped without a message\n" : messages);
 }
 

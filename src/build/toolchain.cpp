@@ -22,7 +22,8 @@ std::string find_libgcc(const target::Target& target) {
     std::string path = version->path() + "/" + target.multilib + "/libgcc.a";
     if (is_file(path) && llvm::StringRef(path).compare_numeric(newest) > 0) newest = path;
   }
-  if (newest.empty()) throw Error("cannot find libgcc for " + target.multilib + ": install gcc-" + target.gnu_triple);
+  if (newest.empty())
+    throw Error("cannot find libgcc for " + target.multilib + ": install gcc-" + target.gnu_triple);
   return newest;
 }
 
@@ -92,7 +93,8 @@ std::string toolchain_identity(const target::Target& target) {
   std::string identity;
   for (const std::string& path : paths) {
     llvm::sys::fs::file_status status;
-    if (llvm::sys::fs::status(path, status)) throw Error("cannot find " + path + ": install clang-22 and libc++-22-dev");
+    if (llvm::sys::fs::status(path, status))
+      throw Error("cannot find " + path + ": install clang-22 and libc++-22-dev");
     identity += path + " " + std::to_string(status.getSize()) + " " +
                 std::to_string(llvm::sys::toTimeT(status.getLastModificationTime())) + "\n";
   }
@@ -123,13 +125,15 @@ Strings clang_command(const Options& options, const std::string& path, Origin or
   if (!is_native(path)) command.emplace_back("-flto");
   if (language == Language::cxx) append(command, {"-std=gnu++20", "-fno-exceptions", "-fno-rtti"});
   if (origin == Origin::firmware) {
-    append(command, {"-gline-tables-only", "-Wall", "-Wextra", "-Wglobal-constructors", "-Wno-missing-field-initializers"});
+    append(command, {"-gline-tables-only", "-Wall", "-Wextra", "-Wglobal-constructors",
+                     "-Wno-missing-field-initializers"});
     if (is_native(path)) command.emplace_back("-fno-builtin");
   } else {
     // So that __FILE__, and with it the firmware, is the same from any folder.
     append(command, {"-g", "-fmacro-prefix-map=" + parent_folder(path) + "/="});
   }
-  for (const std::string& flag : options.target.cflags) command.push_back(replace_all(flag, "{root}", data_root()));
+  for (const std::string& flag : options.target.cflags)
+    command.push_back(replace_all(flag, "{root}", data_root()));
   if (origin == Origin::program) append(command, options.cflags);
   return command;
 }

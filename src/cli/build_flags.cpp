@@ -26,7 +26,8 @@ void read_ldflags(const std::string& text, std::map<std::string, std::string>& v
       throw Error("-ldflags takes -X package.Name=value, not " + word.str());
     }
     auto [name, value] = word.split('=');
-    if (!word.contains('=') || !name.contains('.')) throw Error("-X needs package.Name=value, not " + word.str());
+    if (!word.contains('=') || !name.contains('.'))
+      throw Error("-X needs package.Name=value, not " + word.str());
     values[name.str()] = value;
   }
 }
@@ -39,8 +40,9 @@ void add_flags_without_effect(Flags& flags) {
   for (Unused unused : {Unused{"scheduler", "the scheduler is linked when a program starts goroutines"},
                         Unused{"interp-timeout", "initialisers that take long run at start-up"},
                         Unused{"p", "builds use every core"}}) {
-    flags.add(unused.name, "VALUE", "accepted for TinyGo's sake",
-              [unused](const std::string& /*value*/) { note_no_effect(std::string("-") + unused.name, unused.why); });
+    flags.add(unused.name, "VALUE", "accepted for TinyGo's sake", [unused](const std::string& /*value*/) {
+      note_no_effect(std::string("-") + unused.name, unused.why);
+    });
   }
 }
 
@@ -48,14 +50,17 @@ void add_flags_without_effect(Flags& flags) {
 
 BuildFlags::BuildFlags(Flags& flags) {
   flags.add("target", "NAME|FILE.json", "the board or chip; `vole targets` lists them", target_);
-  flags.add_choice("opt", {"0", "1", "2", "s", "z"}, "optimise for speed (2) or size (s, and z by default)", optimization_);
+  flags.add_choice("opt", {"0", "1", "2", "s", "z"}, "optimise for speed (2) or size (s, and z by default)",
+                   optimization_);
   flags.add_choice("serial", {"none", "uart", "usb"}, "where the console goes", serial_);
   flags.add_choice("gc", {"always", "conservative", "precise", "leaking", "none"},
                    "`always` collects at every allocation, to find bugs", collector_);
   flags.add_choice("panic", {"print", "trap"}, "what an unrecovered panic does", panic_);
   flags.add_switch("no-debug", "leave out debug information", no_debug_);
-  flags.add("dump-passes", "FOLDER", "write one numbered file for each stage of the compiler", options_.dump_folder);
-  flags.add("compile-commands", "FILE", "write a compile_commands.json for C and C++", options_.compile_commands);
+  flags.add("dump-passes", "FOLDER", "write one numbered file for each stage of the compiler",
+            options_.dump_folder);
+  flags.add("compile-commands", "FILE", "write a compile_commands.json for C and C++",
+            options_.compile_commands);
   flags.add("tags", "LIST", "more build tags, apart by commas or spaces", [this](const std::string& list) {
     llvm::SmallVector<llvm::StringRef> tags;
     llvm::SplitString(list, tags, ", ");
@@ -67,10 +72,12 @@ BuildFlags::BuildFlags(Flags& flags) {
             [this](const std::string& text) { append(options_.cflags, split_command(text)); });
   flags.add("ldflags", "'-X package.Name=value'", "set string variables",
             [this](const std::string& text) { read_ldflags(text, options_.string_values); });
-  flags.add("stack-size", "SIZE", "the main stack, which its goroutines share, such as 16kb", [this](const std::string& text) {
-    stack_size_ = parse_byte_size(text);
-    if (stack_size_.value_or(0) == 0) throw Error("-stack-size needs a size such as 8kb, not \"" + text + "\"");
-  });
+  flags.add("stack-size", "SIZE", "the main stack, which its goroutines share, such as 16kb",
+            [this](const std::string& text) {
+              stack_size_ = parse_byte_size(text);
+              if (stack_size_.value_or(0) == 0)
+                throw Error("-stack-size needs a size such as 8kb, not \"" + text + "\"");
+            });
   add_flags_without_effect(flags);
 }
 

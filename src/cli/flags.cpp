@@ -13,7 +13,8 @@ void Flags::add(const std::string& name, const std::string& placeholder, const s
   flags_[name] = {placeholder, help, std::move(take)};
 }
 
-void Flags::add(const std::string& name, const std::string& placeholder, const std::string& help, std::string& value) {
+void Flags::add(const std::string& name, const std::string& placeholder, const std::string& help,
+                std::string& value) {
   add(name, placeholder, help, [&value](const std::string& given) { value = given; });
 }
 
@@ -24,7 +25,8 @@ void Flags::add_switch(const std::string& name, const std::string& help, bool& v
   });
 }
 
-void Flags::add_choice(const std::string& name, const Arguments& choices, const std::string& help, std::string& value) {
+void Flags::add_choice(const std::string& name, const Arguments& choices, const std::string& help,
+                       std::string& value) {
   add(name, llvm::join(choices, "|"), help, [name, choices, &value](const std::string& given) {
     if (!llvm::is_contained(choices, given)) {
       throw Error("-" + name + " must be one of " + llvm::join(choices, ", ") + ", not \"" + given + "\"");
@@ -84,10 +86,13 @@ void Flags::parse_without_operands(const Arguments& arguments) const {
 }
 
 void Flags::show_help() const {
-  llvm::outs() << "usage: vole " << command_ << (flags_.empty() ? "" : " [flags]") << (operands_.empty() ? "" : " ")
-               << operands_ << "\n\n" << summary_ << ".\n" << (flags_.empty() ? "" : "\n");
+  llvm::outs() << "usage: vole " << command_ << (flags_.empty() ? "" : " [flags]")
+               << (operands_.empty() ? "" : " ") << operands_ << "\n\n"
+               << summary_ << ".\n"
+               << (flags_.empty() ? "" : "\n");
   for (const auto& [name, flag] : flags_) {
-    llvm::outs() << "  -" << name << (flag.placeholder.empty() ? "" : "=") << flag.placeholder << "\n        " << flag.help << "\n";
+    llvm::outs() << "  -" << name << (flag.placeholder.empty() ? "" : "=") << flag.placeholder << "\n        "
+                 << flag.help << "\n";
   }
 }
 

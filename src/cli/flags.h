@@ -21,10 +21,12 @@ class Flags {
   // `placeholder` stands for the value in the help. `take` runs for each use, and may throw Error.
   void add(const std::string& name, const std::string& placeholder, const std::string& help,
            std::function<void(const std::string&)> take);
-  void add(const std::string& name, const std::string& placeholder, const std::string& help, std::string& value);
+  void add(const std::string& name, const std::string& placeholder, const std::string& help,
+           std::string& value);
   void add_switch(const std::string& name, const std::string& help, bool& value);
   // `value` becomes one of the choices.
-  void add_choice(const std::string& name, const Arguments& choices, const std::string& help, std::string& value);
+  void add_choice(const std::string& name, const Arguments& choices, const std::string& help,
+                  std::string& value);
 
   // Returns the operands, which may come before, between and after flags. Throws Error or HelpShown.
   Arguments parse(const Arguments& arguments) const;

@@ -10,7 +10,8 @@ namespace vole::cli {
 int run_command(Flags& flags, const Arguments& arguments) {
   BuildFlags build_flags(flags);
   build::EmulatorOptions emulator;
-  flags.add_switch("real-time", "let sleeps take their time, which are otherwise skipped", emulator.real_time);
+  flags.add_switch("real-time", "let sleeps take their time, which are otherwise skipped",
+                   emulator.real_time);
   build::Options options = build_flags.options(flags.parse(arguments));
   // Nothing reads it here, and it takes time to make.
   options.debug_info = false;

@@ -43,7 +43,8 @@ class Session {
 
   ModulePointer open(std::string_view bitcode, const std::string& name) {
     auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, name), context);
-    if (!module) throw Error("cannot read the bitcode of " + name + ": " + llvm::toString(module.takeError()));
+    if (!module)
+      throw Error("cannot read the bitcode of " + name + ": " + llvm::toString(module.takeError()));
     return std::move(*module);
   }
 
@@ -126,7 +127,8 @@ void protect_claims(llvm::Module& module) {
 }
 
 // What must survive until the vector table refers to it.
-std::vector<std::string> early_roots(llvm::Module& module, const NativeSymbols& native, const Options& options) {
+std::vector<std::string> early_roots(llvm::Module& module, const NativeSymbols& native,
+                                     const Options& options) {
   std::vector<std::string> roots = {"vole_reset", "vole_fault"};
   for (const auto& [name, number] : options.named_handlers) {
     if (!has(module, native, name.c_str())) continue;
@@ -138,7 +140,8 @@ std::vector<std::string> early_roots(llvm::Module& module, const NativeSymbols& 
 
 void list_definitions(const llvm::Module& module, std::vector<std::string>& names) {
   for (const llvm::Function& function : module) {
-    if (!function.isDeclarationForLinker() && !function.hasLocalLinkage()) names.push_back(function.getName().str());
+    if (!function.isDeclarationForLinker() && !function.hasLocalLinkage())
+      names.push_back(function.getName().str());
   }
 }
 
@@ -158,7 +161,8 @@ std::string compile_program(const Program& program, const Options& options, Dump
     verify(*module);
   }
   session.link_all(*module, program.bitcode);
-  if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") && !has(*module, native, "vole_start")) {
+  if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") &&
+      !has(*module, native, "vole_start")) {
     throw Error("the program has no main function");
   }
 
@@ -190,7 +194,8 @@ std::string compile_program(const Program& program, const Options& options, Dump
   optimizer.finish(*module);
   dump(*module, "llvm-after.ll", dumps);
 
-  if (dumps.enabled()) dumps.write("assembly.s", generate_code(*llvm::CloneModule(*module), *machine, Output::assembly));
+  if (dumps.enabled())
+    dumps.write("assembly.s", generate_code(*llvm::CloneModule(*module), *machine, Output::assembly));
   std::string object = generate_code(*module, *machine, Output::object);
   session.check();
   return object;

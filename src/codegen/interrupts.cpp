@@ -78,14 +78,16 @@ llvm::BasicBlock* call_each(llvm::Function& owner, const std::vector<llvm::Funct
 }
 
 llvm::Function* procedure(llvm::Module& module, const std::string& name) {
-  return llvm::cast<llvm::Function>(module.getOrInsertFunction(name, llvm::Type::getVoidTy(module.getContext())).getCallee());
+  return llvm::cast<llvm::Function>(
+      module.getOrInsertFunction(name, llvm::Type::getVoidTy(module.getContext())).getCallee());
 }
 
 void build_vector_table(llvm::Module& module, const Claims& claims, const Options& options) {
   int last = std::max(hard_fault_number, claims.empty() ? nmi_number : claims.rbegin()->first);
   if (options.interrupt_count) last = std::max(last, static_cast<int>(*options.interrupt_count) - 1);
   std::vector<llvm::Constant*> entries(first_interrupt_entry + last + 1, procedure(module, "vole_fault"));
-  entries[0] = module.getOrInsertGlobal("vole_interrupt_stack_top", llvm::Type::getInt8Ty(module.getContext()));
+  entries[0] =
+      module.getOrInsertGlobal("vole_interrupt_stack_top", llvm::Type::getInt8Ty(module.getContext()));
   entries[1] = procedure(module, "vole_reset");
   for (const auto& [number, handlers] : claims) {
     llvm::Function* entry = handlers.front();
@@ -110,8 +112,10 @@ void build_dispatcher(llvm::Module& module, const Claims& claims) {
   dispatcher->setLinkage(llvm::GlobalValue::InternalLinkage);
   dispatcher->addFnAttr(llvm::Attribute::AlwaysInline);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", dispatcher));
-  llvm::SwitchInst* choice = builder.CreateSwitch(dispatcher->getArg(0), call_each(*dispatcher, {procedure(module, "vole_fault")}));
-  for (const auto& [number, handlers] : claims) choice->addCase(builder.getInt32(number), call_each(*dispatcher, handlers));
+  llvm::SwitchInst* choice =
+      builder.CreateSwitch(dispatcher->getArg(0), call_each(*dispatcher, {procedure(module, "vole_fault")}));
+  for (const auto& [number, handlers] : claims)
+    choice->addCase(builder.getInt32(number), call_each(*dispatcher, handlers));
 }
 
 }  // namespace

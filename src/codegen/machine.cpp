@@ -24,7 +24,7 @@ void register_targets() {
 
 }  // namespace
 
-std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Module& firmware, Optimization optimization) {
+std::unique_ptr<llvm::TargetMachine> make_machine(llvm::Module& firmware, Optimization optimization) {
   register_targets();
   const llvm::Triple& triple = firmware.getTargetTriple();
   std::string failure;
@@ -42,11 +42,13 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Module& firmware, 
   if (!sample) throw Error("the firmware's sources lack vole_boot");
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
       triple, sample->getFnAttribute("target-cpu").getValueAsString(),
-      sample->getFnAttribute("target-features").getValueAsString(), options, llvm::Reloc::Static, std::nullopt,
+      sample->getFnAttribute("target-features").getValueAsString(), options, llvm::Reloc::Static,
+      std::nullopt,
       optimization == Optimization::none ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default));
 }
 
-void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& machine, Optimization optimization) {
+void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& machine,
+                             Optimization optimization) {
   using llvm::Attribute;
   for (llvm::Function& function : module) {
     if (function.isIntrinsic()) continue;
@@ -72,8 +74,10 @@ std::string generate_code(llvm::Module& module, llvm::TargetMachine& machine, Ou
   llvm::raw_svector_ostream out(code);
   {
     llvm::legacy::PassManager passes;
-    auto type = output == Output::object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;
-    if (machine.addPassesToEmitFile(passes, out, nullptr, type)) throw Error("LLVM cannot write code for this CPU");
+    auto type =
+        output == Output::object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;
+    if (machine.addPassesToEmitFile(passes, out, nullptr, type))
+      throw Error("LLVM cannot write code for this CPU");
     passes.run(module);
   }
   return std::string(code);

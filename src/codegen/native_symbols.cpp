@@ -52,7 +52,8 @@ std::string summarize_symbols(std::string_view object_or_archive, const std::str
   for (const auto& member : archive->children(failure)) members.push_back(member);
   if (failure) throw Error("cannot read " + name + ": " + llvm::toString(std::move(failure)));
   std::string summary;
-  for (const auto& member : members) summary += summarize_object(checked(member.getMemoryBufferRef(), name), name);
+  for (const auto& member : members)
+    summary += summarize_object(checked(member.getMemoryBufferRef(), name), name);
   return summary;
 }
 

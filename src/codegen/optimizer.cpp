@@ -24,13 +24,15 @@ const char* const before_inlining =
     "inferattrs,function<eager-inv>(lower-expect,sroa<modify-cfg>,early-cse<>,simplifycfg),"
     "ipsccp,globalopt,function<eager-inv>(mem2reg,instcombine,simplifycfg),always-inline,globaldce";
 
-const char* const after_inlining_lightly = "function<eager-inv>(sroa<modify-cfg>,early-cse<>,instcombine,simplifycfg)";
+const char* const after_inlining_lightly =
+    "function<eager-inv>(sroa<modify-cfg>,early-cse<>,instcombine,simplifycfg)";
 
 const char* const after_inlining =
     "function-attrs<skip-non-recursive-function-attrs>,argpromotion,"
     "function<eager-inv;no-rerun>(sroa<modify-cfg>,early-cse<memssa>,jump-threading,correlated-propagation,"
     "simplifycfg,instcombine,tailcallelim,reassociate,constraint-elimination,"
-    "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate<no-header-duplication;no-prepare-for-lto>,"
+    "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate<no-header-duplication;no-prepare-for-"
+    "lto>,"
     "licm<allowspeculation>,simple-loop-unswitch<no-nontrivial;trivial>),"
     "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn<>,sccp,bdce,instcombine,"
     "jump-threading,correlated-propagation,adce,memcpyopt,dse,"
@@ -42,7 +44,8 @@ const char* const whole_program =
 
 const char* const late =
     "always-inline,elim-avail-extern,globalopt,globaldce,rpo-function-attrs,"
-    "function<eager-inv>(lower-constant-intrinsics,LOOPS,infer-alignment,instcombine,div-rem-pairs,tailcallelim,"
+    "function<eager-inv>(lower-constant-intrinsics,LOOPS,infer-alignment,instcombine,div-rem-pairs,"
+    "tailcallelim,"
     "simplifycfg<switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>),"
     "globaldce,constmerge,mergefunc";
 
@@ -54,7 +57,8 @@ struct Optimizer::State {
   llvm::TargetLibraryInfoImpl library;
 
   // Analyses do not outlive a run, since other stages change the module in between.
-  void run(llvm::Module& module, llvm::function_ref<void(llvm::PassBuilder&, llvm::ModulePassManager&)> build) const {
+  void run(llvm::Module& module,
+           llvm::function_ref<void(llvm::PassBuilder&, llvm::ModulePassManager&)> build) const {
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager components;
@@ -72,7 +76,9 @@ struct Optimizer::State {
   }
 
   void run(llvm::Module& module, const std::string& pipeline) const {
-    run(module, [&](auto& builder, auto& passes) { llvm::cantFail(builder.parsePassPipeline(passes, spell_out(pipeline))); });
+    run(module, [&](auto& builder, auto& passes) {
+      llvm::cantFail(builder.parsePassPipeline(passes, spell_out(pipeline)));
+    });
   }
 
   llvm::InlineParams inline_limits() const {
@@ -81,10 +87,12 @@ struct Optimizer::State {
   }
 };
 
-Optimizer::Optimizer(llvm::TargetMachine& machine, Optimization optimization, const std::vector<std::string>& replaced)
+Optimizer::Optimizer(llvm::TargetMachine& machine, Optimization optimization,
+                     const std::vector<std::string>& replaced)
     : state_(new State{machine, optimization, llvm::TargetLibraryInfoImpl(machine.getTargetTriple())}) {
   for (const std::string& name : replaced) {
-    if (llvm::LibFunc function{}; state_->library.getLibFunc(name, function)) state_->library.setUnavailable(function);
+    if (llvm::LibFunc function{}; state_->library.getLibFunc(name, function))
+      state_->library.setUnavailable(function);
   }
 }
 
@@ -103,7 +111,8 @@ void Optimizer::simplify(llvm::Module& module) {
                                            llvm::InliningAdvisorMode::Default, /*MaxDevirtIterations=*/2);
     inliner.addModulePass(llvm::RequireAnalysisPass<llvm::ProfileSummaryAnalysis, llvm::Module>());
     bool light = state_->optimization == Optimization::light;
-    llvm::cantFail(builder.parsePassPipeline(inliner.getPM(), spell_out(light ? after_inlining_lightly : after_inlining)));
+    llvm::cantFail(builder.parsePassPipeline(inliner.getPM(),
+                                             spell_out(light ? after_inlining_lightly : after_inlining)));
     passes.addPass(std::move(inliner));
     llvm::cantFail(builder.parsePassPipeline(passes, whole_program));
   });
@@ -116,10 +125,11 @@ void Optimizer::finish(llvm::Module& module) {
   }
   // Rotation copies a loop's test, and unrolling its body. Both look at each function's size attributes.
   auto [before, after] = llvm::StringRef(late).split("LOOPS");
-  const char* loops = state_->optimization == Optimization::smallest ? "loop(loop-deletion)"
-                      : state_->optimization == Optimization::speed
-                          ? "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),loop-unroll<O2>,sroa<preserve-cfg>"
-                          : "loop-mssa(loop-rotate,licm),loop(loop-deletion)";
+  const char* loops =
+      state_->optimization == Optimization::smallest ? "loop(loop-deletion)"
+      : state_->optimization == Optimization::speed
+          ? "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),loop-unroll<O2>,sroa<preserve-cfg>"
+          : "loop-mssa(loop-rotate,licm),loop(loop-deletion)";
   state_->run(module, before.str() + loops + after.str());
 }
 

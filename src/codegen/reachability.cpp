@@ -45,7 +45,8 @@ class Walk {
  private:
   void visit(const llvm::Constant& constant) {
     for (const llvm::Value* operand : constant.operand_values()) reach(operand);
-    if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(&constant); global && global->isDeclarationForLinker()) {
+    if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(&constant);
+        global && global->isDeclarationForLinker()) {
       reach_symbol(global->getName());
     }
     if (const auto* function = llvm::dyn_cast<llvm::Function>(&constant)) {
@@ -90,7 +91,8 @@ void internalize(llvm::Module& module, const NativeSymbols& native, const std::v
   Walk walk(module, native);
   for (const std::string& root : roots) walk.reach_symbol(root);
   for (std::string_view name : native.object_needs()) walk.reach_symbol(name);
-  llvm::ModuleSymbolTable::CollectAsmSymbols(module, [&](llvm::StringRef name, auto /*flags*/) { walk.reach_symbol(name); });
+  llvm::ModuleSymbolTable::CollectAsmSymbols(
+      module, [&](llvm::StringRef name, auto /*flags*/) { walk.reach_symbol(name); });
   for (const llvm::GlobalVariable& variable : module.globals()) {
     if (variable.hasAppendingLinkage()) walk.reach(&variable);
   }
@@ -100,7 +102,8 @@ void internalize(llvm::Module& module, const NativeSymbols& native, const std::v
     if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(&value)) object->setComdat(nullptr);
     if (!is_visible_definition(&value) || value.hasAppendingLinkage()) continue;
     // No other definition can come, so a weak one is final and may be inlined.
-    value.setLinkage(exported.contains(&value) ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage);
+    value.setLinkage(exported.contains(&value) ? llvm::GlobalValue::ExternalLinkage
+                                               : llvm::GlobalValue::InternalLinkage);
     value.setDSOLocal(true);
   }
 }

@@ -18,8 +18,9 @@ namespace vole::codegen {
 // ---- machine.cpp
 
 // The CPU that Clang compiled the firmware for, so that Go and C agree on every feature.
-std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Module& firmware, Optimization optimization);
-void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& machine, Optimization optimization);
+std::unique_ptr<llvm::TargetMachine> make_machine(llvm::Module& firmware, Optimization optimization);
+void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& machine,
+                             Optimization optimization);
 
 enum class Output : uint8_t { object, assembly };
 // Spoils the module.
@@ -46,7 +47,8 @@ class Optimizer {
  public:
   // `replaced` names the C library's functions that bitcode defines. No new calls to those may be invented,
   // since their definitions may be gone by then.
-  Optimizer(llvm::TargetMachine& machine, Optimization optimization, const std::vector<std::string>& replaced);
+  Optimizer(llvm::TargetMachine& machine, Optimization optimization,
+            const std::vector<std::string>& replaced);
   Optimizer(const Optimizer&) = delete;
   Optimizer& operator=(const Optimizer&) = delete;
   ~Optimizer();

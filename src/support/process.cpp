@@ -48,7 +48,8 @@ std::string MemoryFile::read() const { return read_file(path()); }
 
 std::string find_program(const std::string& name) {
   auto path = llvm::sys::findProgramByName(name);
-  if (!path || !llvm::sys::fs::can_execute(*path)) throw Error("cannot find the program " + name + ": is it installed?");
+  if (!path || !llvm::sys::fs::can_execute(*path))
+    throw Error("cannot find the program " + name + ": is it installed?");
   return *path;
 }
 
@@ -79,7 +80,8 @@ ProcessResult run_process(const std::vector<std::string>& command, const Process
 
   int status = 0;
   bool timed_out = wait_for(child, options.time_limit, status);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), timed_out, output.read(), errors.read()};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), timed_out, output.read(),
+          errors.read()};
 }
 
 }  // namespace vole

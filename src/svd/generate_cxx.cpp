@@ -1,4 +1,5 @@
-// One header for each block, so that a driver parses only its own registers. firmware/register.h has the types.
+// One header for each block, so that a driver parses only its own registers. firmware/register.h has the
+// types.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -9,10 +10,14 @@ namespace {
 
 // Keywords, macros of the C library, and what the base classes have.
 constexpr std::string_view reserved_words =
-    " address alignas alignof and asm assert auto bits bool break case catch char class compl concept const continue "
-    "default delete do double else enum errno explicit export extern false float for friend goto if inline int "
-    "linux long lsb mask mutable namespace new not operator or private protected public register requires return "
-    "short signed sizeof static stderr stdin stdout struct switch template this throw true try typedef typename "
+    " address alignas alignof and asm assert auto bits bool break case catch char class compl concept const "
+    "continue "
+    "default delete do double else enum errno explicit export extern false float for friend goto if inline "
+    "int "
+    "linux long lsb mask mutable namespace new not operator or private protected public register requires "
+    "return "
+    "short signed sizeof static stderr stdin stdout struct switch template this throw true try typedef "
+    "typename "
     "union unix unsigned using value virtual void volatile while xor ";
 
 std::string hex(uint32_t value) { return "0x" + llvm::utohexstr(value); }
@@ -64,13 +69,15 @@ void write_fields(const Register& item, std::string& out) {
          ", inert_as_one = " + hex(inert_as_one) + "; };\n";
   Scope fields;
   for (const Field& field : item.fields) {
-    out += "struct " + fields.unique(camel_case(field.name)) + " : vole::Field<Tag, " + std::to_string(field.lsb) + ", " +
-           std::to_string(field.width) + ", " + access_name(field.access) + "> {";
+    out += "struct " + fields.unique(camel_case(field.name)) + " : vole::Field<Tag, " +
+           std::to_string(field.lsb) + ", " + std::to_string(field.width) + ", " + access_name(field.access) +
+           "> {";
     Scope values;
     for (const NamedValue& value : field.values) {
       bool one_case = llvm::none_of(value.name, llvm::isLower);
-      out += "\n  static constexpr Self " + values.unique(one_case ? member_name(value.name) : snake_case(value.name)) +
-             "{" + hex(value.value) + "};";
+      out += "\n  static constexpr Self " +
+             values.unique(one_case ? member_name(value.name) : snake_case(value.name)) + "{" +
+             hex(value.value) + "};";
     }
     out += "};\n";
   }
@@ -89,9 +96,10 @@ void write_block(const std::vector<Register>& registers, std::string& out) {
       write_fields(item, out);
     }
     out += "}\n";
-    std::string type = item.is_cluster() ? name + "::Block"
-                                         : "vole::Register<" + name + "::Tag, uint" + std::to_string(item.bits) +
-                                               "_t, " + access_name(item.access) + ">";
+    std::string type = item.is_cluster()
+                           ? name + "::Block"
+                           : "vole::Register<" + name + "::Tag, uint" + std::to_string(item.bits) + "_t, " +
+                                 access_name(item.access) + ">";
     accessors += "  [[gnu::always_inline]] constexpr " + type + " " + members.unique(member_name(item.name)) +
                  (item.count ? "(uint32_t index)" : "()") + " const { return {address + " + hex(item.offset) +
                  (item.count ? " + index * " + hex(item.stride) : "") + "}; }\n";
@@ -116,14 +124,16 @@ std::map<std::string, std::string> generate_cxx(const Table& table, const std::s
     out += "}\n";
     for (const Peripheral& peripheral : table.peripherals) {
       if (peripheral.block != index) continue;
-      out += "inline constexpr " + name + "::Block " + names.unique(member_name(peripheral.name)) + "{" + hex(peripheral.base) + "};\n";
+      out += "inline constexpr " + name + "::Block " + names.unique(member_name(peripheral.name)) + "{" +
+             hex(peripheral.base) + "};\n";
     }
     out += "}\n";
   }
   std::string& out = headers["registers/interrupts.h"];
   out = opening + "namespace " + name_space + "::irq {\n";
   for (const NamedValue& interrupt : table.interrupts) {
-    out += "inline constexpr int " + member_name(interrupt.name) + " = " + std::to_string(interrupt.value) + ";\n";
+    out += "inline constexpr int " + member_name(interrupt.name) + " = " + std::to_string(interrupt.value) +
+           ";\n";
   }
   out += "}\n";
   return headers;

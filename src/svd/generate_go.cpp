@@ -32,13 +32,14 @@ class GoWriter {
     std::string variables;
     for (const Peripheral& peripheral : table.peripherals) {
       if (!names_.insert(exported(peripheral.name)).second) continue;
-      variables += "\t" + exported(peripheral.name) + " = (*" + exported(table.blocks[peripheral.block].name) +
-                   "_Type)(unsafe.Pointer(uintptr(" + hex(peripheral.base) + ")))\n";
+      variables += "\t" + exported(peripheral.name) + " = (*" +
+                   exported(table.blocks[peripheral.block].name) + "_Type)(unsafe.Pointer(uintptr(" +
+                   hex(peripheral.base) + ")))\n";
     }
     for (const Block& block : table.blocks) write_struct(exported(block.name), block.registers, 0);
-    return "// Code generated from the register table of the " + table.device + ". DO NOT EDIT.\n\npackage " + package +
-           "\n\nimport (\n\t\"runtime/volatile\"\n\t\"unsafe\"\n)\n\nvar (\n" + variables + ")\n\nconst (\n" + constants_ +
-           ")\n" + types_ + "\n" + methods_;
+    return "// Code generated from the register table of the " + table.device + ". DO NOT EDIT.\n\npackage " +
+           package + "\n\nimport (\n\t\"runtime/volatile\"\n\t\"unsafe\"\n)\n\nvar (\n" + variables +
+           ")\n\nconst (\n" + constants_ + ")\n" + types_ + "\n" + methods_;
   }
 
  private:
@@ -61,14 +62,20 @@ class GoWriter {
     std::string place = "o." + member + (item.count ? "[i]" : "");
     for (const Field& field : item.fields) {
       bool whole = field.width == item.bits;
-      std::string name = whole || exported(field.name) == member ? member : member + "_" + llvm::StringRef(field.name).upper();
+      std::string name = whole || exported(field.name) == member
+                             ? member
+                             : member + "_" + llvm::StringRef(field.name).upper();
       if (!names_.insert(type + "." + name).second) continue;
       std::string shift = std::to_string(field.lsb);
       std::string mask = hex(field.mask() >> field.lsb);
-      methods_ += (llvm::Twine("func (o *") + type + ") Set" + name + (item.count ? "(i int, v " : "(v ") + word + ") { " + place +
-                   (whole ? ".Set(v)" : ".ReplaceBits(v&" + mask + ", " + mask + ", " + shift + ")") + " }\n").str();
-      methods_ += (llvm::Twine("func (o *") + type + ") Get" + name + (item.count ? "(i int) " : "() ") + word + " { return " +
-                   place + ".Get()" + (whole ? "" : " >> " + shift + " & " + mask) + " }\n").str();
+      methods_ += (llvm::Twine("func (o *") + type + ") Set" + name + (item.count ? "(i int, v " : "(v ") +
+                   word + ") { " + place +
+                   (whole ? ".Set(v)" : ".ReplaceBits(v&" + mask + ", " + mask + ", " + shift + ")") + " }\n")
+                      .str();
+      methods_ +=
+          (llvm::Twine("func (o *") + type + ") Get" + name + (item.count ? "(i int) " : "() ") + word +
+           " { return " + place + ".Get()" + (whole ? "" : " >> " + shift + " & " + mask) + " }\n")
+              .str();
     }
   }
 
@@ -91,7 +98,8 @@ class GoWriter {
       if (item.offset < end || item.offset % (item.bits / 8) != 0) continue;
 
       uint64_t size = item.is_cluster() ? write_struct(full_name, item.members, item.stride) : item.bits / 8;
-      std::string element = item.is_cluster() ? full_name + "_Type" : "volatile.Register" + std::to_string(item.bits);
+      std::string element =
+          item.is_cluster() ? full_name + "_Type" : "volatile.Register" + std::to_string(item.bits);
       if (item.count && item.stride != size) {
         // Elements with gaps between them become members of their own.
         for (uint64_t index = 0; index < item.count; ++index) {
@@ -103,7 +111,9 @@ class GoWriter {
         continue;
       }
       pad_to(item.offset);
-      body += (llvm::Twine("\t") + member + " " + (item.count ? "[" + std::to_string(item.count) + "]" : "") + element + "\n").str();
+      body += (llvm::Twine("\t") + member + " " + (item.count ? "[" + std::to_string(item.count) + "]" : "") +
+               element + "\n")
+                  .str();
       end += size * std::max(item.count, 1U);
       write_accessors(type, member, item);
     }
@@ -120,6 +130,8 @@ class GoWriter {
 
 }  // namespace
 
-std::string generate_go(const Table& table, const std::string& package) { return GoWriter().write(table, package); }
+std::string generate_go(const Table& table, const std::string& package) {
+  return GoWriter().write(table, package);
+}
 
 }  // namespace vole::svd

@@ -31,7 +31,9 @@ struct Ignored {};
 
 struct Key {
   std::string_view name;
-  std::variant<std::string Target::*, List Target::*, std::optional<uint32_t> Target::*, bool Target::*, Path, Paths, Ignored> place;
+  std::variant<std::string Target::*, List Target::*, std::optional<uint32_t> Target::*, bool Target::*, Path,
+               Paths, Ignored>
+      place;
 };
 
 constexpr auto keys = std::to_array<Key>({
@@ -137,7 +139,8 @@ class Setter {
 
   List list() const {
     if (value_.is_string()) return {text()};
-    if (!value_.is_array() || !std::ranges::all_of(value_, &Json::is_string)) fail("must be a list of strings");
+    if (!value_.is_array() || !std::ranges::all_of(value_, &Json::is_string))
+      fail("must be a list of strings");
     return value_.get<List>();
   }
 
@@ -230,7 +233,8 @@ Target load_target(const std::string& name_or_path) {
     throw Error("target " + target.name + " names no CPU: inherit from one, such as \"cortex-m0plus\"");
   }
   if (target.linker_script.empty()) {
-    throw Error("target " + target.name + " has no \"linkerscript\": choose a board, or inherit from this target");
+    throw Error("target " + target.name +
+                " has no \"linkerscript\": choose a board, or inherit from this target");
   }
   return target;
 }

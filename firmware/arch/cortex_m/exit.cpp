@@ -13,7 +13,8 @@ void vole_exit(int status) {
 
 #else
 
-// Sleeps with interrupts masked. The simulator knows this state by the word in r1, and takes r0 as the status.
+// Sleeps with interrupts masked. The simulator knows this state by the word in r1, and takes r0 as the
+// status.
 [[gnu::weak]] void vole_exit(int status) {
   register int code asm("r0") = status;
   register uint32_t mark asm("r1") = 0x564F4C45;

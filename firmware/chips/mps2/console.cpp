@@ -28,4 +28,6 @@ void vole_console_write(const char* bytes, size_t count) {
   }
 }
 
-int vole_console_read() { return register_at(state) & receiver ? static_cast<uint8_t>(register_at(data)) : -1; }
+int vole_console_read() {
+  return register_at(state) & receiver ? static_cast<uint8_t>(register_at(data)) : -1;
+}

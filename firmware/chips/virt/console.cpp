@@ -23,7 +23,9 @@ void vole_console_write(const char* bytes, size_t count) {
   }
 }
 
-int vole_console_read() { return register_at<uint8_t>(line_status) & byte_received ? register_at<uint8_t>(data) : -1; }
+int vole_console_read() {
+  return register_at<uint8_t>(line_status) & byte_received ? register_at<uint8_t>(data) : -1;
+}
 
 void vole_exit(int status) {
   for (;;) register_at(finisher) = static_cast<uint32_t>(status) << 16 | finish_with_status;
