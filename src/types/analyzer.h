@@ -42,6 +42,7 @@ inline bool is_generic_function(const Expr& expr) {
   const Signature* signature = expr.mode == Mode::value ? expr.type->as<Signature>() : nullptr;
   return signature && !signature->type_parameters.empty();
 }
+inline bool is_comparison(Operator op) { return op >= Operator::equal && op <= Operator::greater_equal; }
 inline bool is_receive(const Expr& expr) {
   const auto* unary = syntax::unparen(&expr)->as<syntax::Unary>();
   return unary && unary->op == Operator::receive;

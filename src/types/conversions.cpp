@@ -84,7 +84,7 @@ bool Analyzer::settle(Expr& expr, const Type* target) {
     // Its operands are never evaluated.
   } else if (auto* unary = expr.as<syntax::Unary>()) {
     valid = convert_untyped(*unary->operand, target);
-  } else if (auto* binary = expr.as<syntax::Binary>()) {
+  } else if (auto* binary = expr.as<syntax::Binary>(); binary && !is_comparison(binary->op)) {
     const bool is_shift = binary->op == Operator::shift_left || binary->op == Operator::shift_right;
     if (is_shift && !types_.all_are(target, trait::integer)) {
       return reject(expr, "invalid-shift", "shifted operand {} (type {}) must be integer",

@@ -7,8 +7,6 @@ namespace {
 // Enough to write the smallest float64 as 1.0 / (1 << n).
 constexpr int64_t max_constant_shift = 1074;
 
-bool is_comparison(Operator op) { return op >= Operator::equal && op <= Operator::greater_equal; }
-
 Traits operand_traits(Operator op) {
   using enum Operator;
   switch (op) {
