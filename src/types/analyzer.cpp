@@ -116,6 +116,7 @@ void Checker::resolve(Object& object) {
 }
 
 void Checker::check_body(Object& function) {
+  state_->analyzer.require_body(function, Severity::error);
   state_->analyzer.check_body(function);
   state_->analyzer.run_postponed();
 }

@@ -13,6 +13,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -86,6 +87,7 @@ class Analyzer final : public Resolver {
                             const Checker::Importer& importer, bool is_library);
   void check_package(PackageScope& package);
   void check_body(Object& function);
+  void require_body(const Object& function, Severity severity);
   const std::vector<Initializer>& initialization_order(PackageScope& package);
   void run_postponed();
   TypeSystem& types() { return types_; }
@@ -153,6 +155,7 @@ class Analyzer final : public Resolver {
   void check_unused_imports(const FileScope& file);
   void check_method_names(const Named& type);
   void check_function_declaration(Object& function);
+  void require_size(const Object& object);
 
   // declarations.cpp
   Context context_of(Object& object);
@@ -175,6 +178,7 @@ class Analyzer final : public Resolver {
   void report_cycle(std::span<Object* const> cycle);
   void report_cycle_through(const std::vector<Object*>& stack, const Object& repeated);
   void check_held_types(const Type* type, const Named& holder);
+  void check_unnamed_recursion(const Type* type, std::vector<Object*>& embedding);
   void note_instantiation(At at, const TypeParameters& parameters, const Types& arguments);
   void note_mentions(const Type* type, InstantiationEdge edge);
   void check_instantiations(const PackageScope& package);
@@ -206,6 +210,7 @@ class Analyzer final : public Resolver {
   // expressions.cpp. Those that return bool say whether the expression is valid.
   void check_any(Expr& expr);  // Also types, built-ins, generic functions and any number of results.
   void evaluate(Expr& expr);
+  bool may_nest(const Expr& expr);
   bool check_value(Expr& expr);
   bool check_value_or_type(Expr& expr);
   bool require_value(Expr& expr);  // Exactly one, which may still be a generic function.
@@ -345,7 +350,8 @@ class Analyzer final : public Resolver {
   std::vector<Object*> resolving_;
   std::vector<Object*> measuring_;                               // The types that check_finite is inside.
   std::map<const Named*, TypeParameters> enclosing_parameters_;  // Of local types.
-  int depth_ = 0;  // Of nested expressions, across declarations.
+  std::set<const Named*> embedded_interfaces_;  // Those that check_unnamed_recursion has entered.
+  int depth_ = 0;                               // Of nested expressions, across declarations.
 };
 
 }  // namespace vole::types

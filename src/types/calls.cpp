@@ -87,13 +87,13 @@ bool Analyzer::check_argument_count(const syntax::Call& call, const Signature& s
   if (signature.variadic && !call.has_dots ? arguments.size() + 1 >= wanted : arguments.size() == wanted)
     return true;
 
-  Tuple given;
-  for (const Expr* argument : arguments) given.elements.push_back(argument->type);
   const bool too_many = arguments.size() > wanted;
   At at = call.closing;
   if (!arguments.empty()) at = *arguments[too_many ? wanted : arguments.size() - 1];
-  error(at, "argument-count", "{} arguments in call to {}: have {} for {}",
-        {too_many ? "too many" : "not enough", callee, &given, &signature});
+  error(at, "argument-count", "{} arguments in call to {}: have {}, want {}",
+        {too_many ? "too many" : "not enough", callee, arguments.size(),
+         wanted - (signature.variadic && !call.has_dots ? 1 : 0)},
+        "its type is " + to_string(&signature));
   return false;
 }
 
@@ -109,8 +109,10 @@ bool Analyzer::infer_call(syntax::Call& call, const Signature& signature, const 
   const auto add_if_generic = [&](Expr& function, const Type* otherwise) -> const Type* {
     if (!is_generic_function(function)) return otherwise;
     generics.push_back(&function);
-    require_version(function, &function == &callee ? 18 : 21, "implicit function instantiation");
-    return problem.add_function(types_, arena_, *function.type->as<Signature>(), written_arguments(function));
+    const Types written = written_arguments(function);
+    if (written.empty())
+      require_version(function, &function == &callee ? 18 : 21, "implicit function instantiation");
+    return problem.add_function(types_, arena_, *function.type->as<Signature>(), written);
   };
   const Signature& renamed = *add_if_generic(callee, &signature)->as<Signature>();
   for (size_t i = 0; i < arguments.size(); ++i) {

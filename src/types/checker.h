@@ -32,7 +32,7 @@ class Checker {
 
   // These do their work once, however often they are called.
   void resolve(Object& object);       // Gives a package-level object or method its type.
-  void check_body(Object& function);  // With the function literals inside.
+  void check_body(Object& function);  // With the function literals inside. It is an error to have none.
 
   // The package's variable initialisers, checked, in the order that the specification gives.
   const std::vector<Initializer>& initialization_order(Package& package);

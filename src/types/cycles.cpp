@@ -28,7 +28,9 @@ bool reaches(const Successors& successors, const TypeParameter* start, const Typ
 
 // Each object refers to the next, and the last to the first. The error points at the earliest.
 void Analyzer::report_cycle(std::span<Object* const> cycle) {
-  const bool is_known = std::ranges::any_of(cycle, &Object::in_reported_cycle);
+  const bool is_known = std::ranges::any_of(cycle, [](const Object* object) {
+    return object->in_reported_cycle && object->kind != ObjectKind::constant;
+  });
   for (Object* object : cycle) {
     object->in_reported_cycle = true;
     const Named* named = object->type ? object->type->as<Named>() : nullptr;
@@ -105,6 +107,25 @@ void Analyzer::check_held_types(const Type* type, const Named& holder) {
   }
 }
 
+// In `type I interface{ m() interface{ I } }` the inner literal is part of its own method: it has no name to
+// end the recursion with.
+void Analyzer::check_unnamed_recursion(const Type* type, std::vector<Object*>& embedding) {
+  if (type->kind == Kind::named) return;
+  for (const Type* part : components_of(type)) check_unnamed_recursion(part, embedding);
+  if (type->kind != Kind::interface) return;
+  for (const Type* element : type->as<Interface>()->embedded) {
+    const Named* named = element->as<Named>();
+    if (!named) continue;
+    if (std::ranges::count(embedding, named->name) > 0) report_cycle_through(embedding, *named->name);
+    if (!types_.finite_underlying(named)->as<Interface>() ||
+        !embedded_interfaces_.insert(named->origin).second)
+      continue;
+    embedding.push_back(named->name);
+    check_unnamed_recursion(types_.underlying(named->origin), embedding);
+    embedding.pop_back();
+  }
+}
+
 void Analyzer::note_instantiation(At at, const TypeParameters& parameters, const Types& arguments) {
   // Imports have no cycles, so neither has a chain of instantiations that leaves the package.
   if (parameters[0]->name->package != &package()) return;
@@ -134,8 +155,9 @@ void Analyzer::check_instantiations(const PackageScope& checked) {
   for (const InstantiationEdge& edge : checked.instantiations) successors.emplace(edge.from, edge.to);
   for (const InstantiationEdge& edge : checked.instantiations) {
     if (!edge.grows || !reaches(successors, edge.to, edge.from)) continue;
-    error(edge.position, "instantiation-cycle", "instantiation cycle: the argument for {} grows without end",
-          {edge.to});
+    error(edge.to->name->position, "instantiation-cycle",
+          "instantiation cycle: the argument for {} grows without end", {edge.to},
+          "it grows at " + line_of(edge.position));
     return;
   }
 }

@@ -8,7 +8,7 @@ namespace vole::types {
 namespace {
 
 // Counted across declarations that need each other. It keeps the checker and later stages on their stacks.
-constexpr int max_depth = 10'000;
+constexpr int max_depth = 25'000;
 
 Kind untyped_kind(syntax::LiteralKind literal) {
   switch (literal) {
@@ -35,12 +35,16 @@ void copy_result(Expr& to, const Expr& from) {
 
 }  // namespace
 
+bool Analyzer::may_nest(const Expr& expr) {
+  if (depth_ < max_depth) return true;
+  error(expr.position, "limit",
+        "expressions and the declarations that they need are more than {} levels deep", {max_depth});
+  return false;
+}
+
 void Analyzer::check_any(Expr& expr) {
   invalidate(expr);
-  if (depth_ == max_depth) {
-    error(expr.position, "limit", "expression is nested more than {} levels deep", {max_depth});
-    return;
-  }
+  if (!may_nest(expr)) return;
   ++depth_;
   evaluate(expr);
   --depth_;
@@ -159,7 +163,7 @@ Object* Analyzer::find_object(Name& name) {
 
 void Analyzer::use_object(Name& name, Object& object) {
   name.object = &object;
-  object.used = true;
+  object.used |= object.kind != ObjectKind::package_name;
   resolve(object);
   note_reference(object);
   switch (object.kind) {
@@ -320,7 +324,7 @@ bool Analyzer::require_interface(Expr& operand) {
 }
 
 bool Analyzer::can_hold(const Type* interface, const Type* type, std::string* why) {
-  return types_.is_interface(type) || types_.implements(type, interface, why);
+  return types_.is_interface(type) || is_type_parameter(type) || types_.implements(type, interface, why);
 }
 
 }  // namespace vole::types

@@ -44,7 +44,11 @@ const Type* Analyzer::check_interface_type(syntax::InterfaceType& written) {
     }
   }
   if (!interface->embedded.empty())
-    later([this, &written, interface] { check_embedded_methods(written, *interface); });
+    later([this, &written, interface] {
+      check_embedded_methods(written, *interface);
+      std::vector<Object*> embedding;
+      check_unnamed_recursion(interface, embedding);
+    });
   return interface;
 }
 

@@ -36,6 +36,10 @@ void add_embedded(const Candidate& outer, const Struct& structure, std::vector<C
   }
 }
 
+bool mentions_invalid(const Type* type) {
+  return is_invalid(type) || std::ranges::any_of(components_of(type), mentions_invalid);
+}
+
 std::string describe_absence(const Type* type, const InterfaceMethod& wanted, const Member& member) {
   const std::string name(wanted.name);
   switch (member.found) {
@@ -123,8 +127,11 @@ bool TypeSystem::has_methods(const Type* type, const TypeSet& wanted, std::strin
   for (const InterfaceMethod& method : wanted.methods) {
     const Member member = find_member(type, method.name, method.package);
     if (member.found == Found::nothing && member.met_invalid) continue;
-    if (member.found == Found::method && !member.needs_pointer &&
-        (is_invalid(member.type) || identical(member.type, method.signature))) {
+    if (member.found == Found::method && !member.needs_pointer && identical(member.type, method.signature)) {
+      continue;
+    }
+    if (member.found == Found::method &&
+        (mentions_invalid(member.type) || mentions_invalid(method.signature))) {
       continue;
     }
     if (!why) return false;

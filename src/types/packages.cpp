@@ -1,9 +1,15 @@
 // Declaring a package's names, and the checks that concern the whole package.
+#include <array>
+
 #include "syntax/literals.h"
 #include "types/analyzer.h"
 
 namespace vole::types {
 namespace {
+
+// They make promises about Go's own stacks and collector.
+constexpr std::array<std::string_view, 4> runtime_pragmas{"go:systemstack", "go:nowritebarrier",
+                                                          "go:nowritebarrierrec", "go:yeswritebarrierrec"};
 
 // The T of a receiver *T[P], or of an alias for one of these.
 const Name* base_name(const Expr* type) {
@@ -171,7 +177,12 @@ void Analyzer::check_package(PackageScope& checked) {
     check_import_conflicts(*file);
     check_unused_imports(*file);
   }
-  if (diagnostics_.error_count() == earlier_errors) check_instantiations(checked);
+  // What follows is about the program as a whole, and means little while it has errors.
+  if (diagnostics_.error_count() > earlier_errors) return;
+  check_instantiations(checked);
+  for (const Object* object : checked.objects) {
+    if (object->kind == ObjectKind::function || object->kind == ObjectKind::variable) require_size(*object);
+  }
 }
 
 void Analyzer::check_import_conflicts(const FileScope& file) {
@@ -225,12 +236,45 @@ void Analyzer::check_function_declaration(Object& function) {
     error(function.position, "init-declaration", "func {} must have no arguments and no return values",
           {function.name});
   }
+  for (const syntax::Pragma& pragma : declaration.pragmas) {
+    const std::string_view word = pragma.text.substr(0, pragma.text.find_first_of(" \t"));
+    if (std::ranges::count(runtime_pragmas, word) == 0 || package().is_library || package().path == "runtime")
+      continue;
+    error(pragma.position, "misplaced-pragma", "//{} only allowed in runtime", {word});
+  }
   if (declaration.body) return;
-  if (is_generic) {
-    error(function.position, "missing-body", "generic function is missing function body");
-  } else if (!package().is_library && !is_external(declaration, *function.file)) {
-    error(function.position, "missing-body", "missing function body", {},
-          "for a function that is written in C or assembly, name its symbol with //export");
+  if (is_generic || is_entry) {
+    error(function.position, "missing-body", "{} must have a body",
+          {is_generic ? "a generic function" : function.name});
+  } else {
+    require_body(function, Severity::warning);
+  }
+}
+
+void Analyzer::require_body(const Object& function, Severity severity) {
+  const auto& declaration = function.declaration->to<syntax::FuncDecl>();
+  if (declaration.body || function.home->package->is_library || is_external(declaration, *function.file))
+    return;
+  const bool is_reached = severity == Severity::error;
+  diagnostics_.report({severity, function.position,
+                       is_reached ? "the program uses " + std::string(function.name) + ", which has no body"
+                                  : "missing function body",
+                       "missing-body",
+                       "for a function that is written in C or assembly, name its symbol with //export"});
+}
+
+// Of a variable, or of a function's parameters and results together.
+void Analyzer::require_size(const Object& object) {
+  constexpr int64_t largest_frame = int64_t{1} << 30;
+  const bool is_function = object.kind == ObjectKind::function;
+  Types held = is_function ? components_of(object.type) : Types{object.type};
+  if (object.receiver) held.push_back(object.receiver);
+  int64_t size = 0;
+  for (const Type* type : held) size += types_.layout_of(type).value_or(Layout()).size;
+  if (is_function && size > largest_frame) {
+    error(object.position, "too-large", "stack frame too large: parameters and results take more than 1 GiB");
+  } else if (size >= Layout::too_large) {
+    error(object.position, "too-large", "{} is too large (2 GiB or more)", {object.name});
   }
 }
 

@@ -35,7 +35,8 @@ const Type* Analyzer::check_value_type(Expr& expr) {
 }
 
 const Type* Analyzer::check_possibly_generic_type(Expr& expr) {
-  set(expr, Mode::type, evaluate_type(expr));
+  const Temporarily nested(depth_, depth_ + 1);
+  set(expr, Mode::type, may_nest(expr) ? evaluate_type(expr) : invalid_type());
   return expr.type;
 }
 

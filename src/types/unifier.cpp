@@ -53,17 +53,7 @@ bool Unifier::unify_step(const Type* a, const Type* b, Match match) {
   if (match != Match::exact && matches_methods_) {
     const Interface* a_interface = types_.underlying(a)->as<Interface>();
     const Interface* b_interface = types_.underlying(b)->as<Interface>();
-    const bool same_origin =
-        is_defined(a) && is_defined(b) && a->as<Named>()->origin == b->as<Named>()->origin;
-    if (a_interface && b_interface) {
-      // Type arguments that no method mentions can only be learnt from the instances themselves.
-      const Types before = solutions_;
-      const std::vector<size_t> groups_before = groups_;
-      if (same_origin && unify_structure(a, b, match)) return true;
-      solutions_ = before;
-      groups_ = groups_before;
-      return unify_interfaces(*a_interface, *b_interface, match);
-    }
+    if (a_interface && b_interface) return unify_interfaces(*a_interface, *b_interface, match);
     if (a_interface) return unify_methods(*a_interface, b);
     if (b_interface) return unify_methods(*b_interface, a);
   }
@@ -153,8 +143,8 @@ bool Unifier::unify_structure(const Type* a, const Type* b, Match match) {
       }
       break;
     case Kind::named:
-      if (a->as<Named>()->origin != b->as<Named>()->origin) return false;
-      break;
+      return a->as<Named>()->origin == b->as<Named>()->origin &&
+             unify_lists(components_of(a), components_of(b), match);
     case Kind::struct_:
       return std::ranges::equal(
           a->as<Struct>()->fields, b->as<Struct>()->fields, [&](const Field& x, const Field& y) {
