@@ -28,6 +28,12 @@ void vole_fault();
 // Cortex-M counts as CMSIS does (SysTick is -1, PendSV -2), and RISC-V as mcause does.
 void vole_claim_interrupt(int number, void (*handler)());
 
+// The interrupt controller of the calling core. A priority is a byte, of which chips keep the top few bits,
+// and lower is more urgent. RISC-V's defaults are weak: they serve mie's bits, and know no priorities.
+void vole_enable_interrupt(int number);
+void vole_disable_interrupt(int number);
+void vole_set_interrupt_priority(int number, uint8_t priority);
+
 // RISC-V: runs the handlers of the interrupt in mcause. For the trap entry.
 void vole_dispatch_interrupt();
 

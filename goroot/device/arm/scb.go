@@ -1,0 +1,120 @@
+package arm
+
+import (
+	"runtime/volatile"
+	"unsafe"
+)
+
+// SCB_Type is the system control block. ARMv6-M lacks SHPR1, and all that follows SHCSR.
+type SCB_Type struct {
+	CPUID volatile.Register32
+	ICSR  volatile.Register32
+	VTOR  volatile.Register32
+	AIRCR volatile.Register32
+	SCR   volatile.Register32
+	CCR   volatile.Register32
+	SHPR1 volatile.Register32
+	SHPR2 volatile.Register32
+	SHPR3 volatile.Register32
+	SHCSR volatile.Register32
+	CFSR  volatile.Register32
+	HFSR  volatile.Register32
+	DFSR  volatile.Register32
+	MMFAR volatile.Register32
+	BFAR  volatile.Register32
+	AFSR  volatile.Register32
+	_     [18]uint32
+	CPACR volatile.Register32
+}
+
+var SCB = (*SCB_Type)(unsafe.Pointer(uintptr(SCB_BASE)))
+
+const (
+	SCB_CPUID_REVISION_Pos     = 0
+	SCB_CPUID_REVISION_Msk     = 0xf
+	SCB_CPUID_PARTNO_Pos       = 4
+	SCB_CPUID_PARTNO_Msk       = 0xfff0
+	SCB_CPUID_ARCHITECTURE_Pos = 16
+	SCB_CPUID_ARCHITECTURE_Msk = 0xf0000
+	SCB_CPUID_VARIANT_Pos      = 20
+	SCB_CPUID_VARIANT_Msk      = 0xf00000
+	SCB_CPUID_IMPLEMENTER_Pos  = 24
+	SCB_CPUID_IMPLEMENTER_Msk  = 0xff000000
+
+	SCB_ICSR_VECTACTIVE_Pos  = 0
+	SCB_ICSR_VECTACTIVE_Msk  = 0x1ff
+	SCB_ICSR_RETTOBASE_Pos   = 11
+	SCB_ICSR_RETTOBASE_Msk   = 0x800
+	SCB_ICSR_RETTOBASE       = 0x800
+	SCB_ICSR_VECTPENDING_Pos = 12
+	SCB_ICSR_VECTPENDING_Msk = 0x1ff000
+	SCB_ICSR_ISRPENDING_Pos  = 22
+	SCB_ICSR_ISRPENDING_Msk  = 0x400000
+	SCB_ICSR_ISRPENDING      = 0x400000
+	SCB_ICSR_PENDSTCLR_Pos   = 25
+	SCB_ICSR_PENDSTCLR_Msk   = 0x2000000
+	SCB_ICSR_PENDSTCLR       = 0x2000000
+	SCB_ICSR_PENDSTSET_Pos   = 26
+	SCB_ICSR_PENDSTSET_Msk   = 0x4000000
+	SCB_ICSR_PENDSTSET       = 0x4000000
+	SCB_ICSR_PENDSVCLR_Pos   = 27
+	SCB_ICSR_PENDSVCLR_Msk   = 0x8000000
+	SCB_ICSR_PENDSVCLR       = 0x8000000
+	SCB_ICSR_PENDSVSET_Pos   = 28
+	SCB_ICSR_PENDSVSET_Msk   = 0x10000000
+	SCB_ICSR_PENDSVSET       = 0x10000000
+	SCB_ICSR_NMIPENDSET_Pos  = 31
+	SCB_ICSR_NMIPENDSET_Msk  = 0x80000000
+	SCB_ICSR_NMIPENDSET      = 0x80000000
+
+	SCB_VTOR_TBLOFF_Pos = 7
+	SCB_VTOR_TBLOFF_Msk = 0xffffff80
+
+	SCB_AIRCR_SYSRESETREQ_Pos = 2
+	SCB_AIRCR_SYSRESETREQ_Msk = 0x4
+	SCB_AIRCR_SYSRESETREQ     = 0x4
+	SCB_AIRCR_PRIGROUP_Pos    = 8
+	SCB_AIRCR_PRIGROUP_Msk    = 0x700
+	SCB_AIRCR_VECTKEY_Pos     = 16
+	SCB_AIRCR_VECTKEY_Msk     = 0xffff0000
+
+	SCB_SCR_SLEEPONEXIT_Pos = 1
+	SCB_SCR_SLEEPONEXIT_Msk = 0x2
+	SCB_SCR_SLEEPONEXIT     = 0x2
+	SCB_SCR_SLEEPDEEP_Pos   = 2
+	SCB_SCR_SLEEPDEEP_Msk   = 0x4
+	SCB_SCR_SLEEPDEEP       = 0x4
+	SCB_SCR_SEVONPEND_Pos   = 4
+	SCB_SCR_SEVONPEND_Msk   = 0x10
+	SCB_SCR_SEVONPEND       = 0x10
+
+	SCB_CCR_UNALIGN_TRP_Pos = 3
+	SCB_CCR_UNALIGN_TRP_Msk = 0x8
+	SCB_CCR_UNALIGN_TRP     = 0x8
+	SCB_CCR_DIV_0_TRP_Pos   = 4
+	SCB_CCR_DIV_0_TRP_Msk   = 0x10
+	SCB_CCR_DIV_0_TRP       = 0x10
+	SCB_CCR_STKALIGN_Pos    = 9
+	SCB_CCR_STKALIGN_Msk    = 0x200
+	SCB_CCR_STKALIGN        = 0x200
+
+	SCB_SHCSR_MEMFAULTENA_Pos = 16
+	SCB_SHCSR_MEMFAULTENA_Msk = 0x10000
+	SCB_SHCSR_MEMFAULTENA     = 0x10000
+	SCB_SHCSR_BUSFAULTENA_Pos = 17
+	SCB_SHCSR_BUSFAULTENA_Msk = 0x20000
+	SCB_SHCSR_BUSFAULTENA     = 0x20000
+	SCB_SHCSR_USGFAULTENA_Pos = 18
+	SCB_SHCSR_USGFAULTENA_Msk = 0x40000
+	SCB_SHCSR_USGFAULTENA     = 0x40000
+)
+
+// SystemReset resets the chip.
+func SystemReset() {
+	const key = 0x05FA
+	Asm("dsb")
+	SCB.AIRCR.Set(key<<SCB_AIRCR_VECTKEY_Pos | SCB_AIRCR_SYSRESETREQ)
+	for {
+		Asm("wfi")
+	}
+}
