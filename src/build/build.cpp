@@ -53,6 +53,12 @@ Inputs sort_inputs(const Strings& arguments) {
   return inputs;
 }
 
+void write_compile_commands(const Options& options, const Strings& sources) {
+  if (options.compile_commands.empty()) return;
+  write_file(options.compile_commands,
+             compilation_database(options, sources, firmware_sources(options.target)));
+}
+
 }  // namespace
 
 std::string build_program(const Options& options) {
@@ -65,10 +71,7 @@ std::string build_program(const Options& options) {
     for (const std::string& path : go.foreign_sources) inputs.foreign.push_back(absolute_path(path));
   }
   append(inputs.foreign, options.target.extra_files);
-  if (!options.compile_commands.empty()) {
-    write_file(options.compile_commands,
-               compilation_database(options, inputs.foreign, firmware_sources(options.target)));
-  }
+  write_compile_commands(options, inputs.foreign);
 
   std::vector<ObjectFile> objects;
   std::vector<ObjectFile> libraries;
@@ -103,6 +106,7 @@ std::string build_program(const Options& options) {
 
 void check_program(const Options& options) {
   Inputs inputs = sort_inputs(options.inputs);
+  write_compile_commands(options, inputs.foreign);
   if (!inputs.go.empty()) check_go(options, inputs.go);
   compile_files(options, inputs.foreign, Origin::program);
 }

@@ -1,5 +1,6 @@
 #include "build/link.h"
 
+#include <lld/Common/Driver.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
@@ -11,8 +12,21 @@
 #include "support/process.h"
 #include "support/text.h"
 
+LLD_HAS_DRIVER(elf)
+
 namespace vole::build {
 namespace {
+
+// In this process, since starting another that loads LLVM takes longer than a small link.
+ProcessResult run_lld(const Strings& command) {
+  std::vector<const char*> arguments;
+  for (const std::string& argument : command) arguments.push_back(argument.c_str());
+  ProcessResult result;
+  llvm::raw_string_ostream output(result.output);
+  llvm::raw_string_ostream errors(result.errors);
+  result.status = lld::lldMain(arguments, output, errors, {{lld::Gnu, &lld::elf::link}}).retCode;
+  return result;
+}
 
 // LLD complains once for each section that does not fit, and the last one is furthest over.
 std::string describe_overflow(llvm::StringRef messages, const target::Target& target) {
@@ -48,8 +62,8 @@ Strings layout_flags(const Options& options) {
 
 std::string link(const Options& options, const std::vector<ObjectFile>& objects,
                  const std::vector<ObjectFile>& libraries) {
-  Strings command = {llvm_tool("ld.lld"), "-o",  "-",           "--gc-sections",
-                     "--nmagic",          "-O2", "--threads=1", "--error-limit=0"};
+  Strings command = {"ld.lld",   "-o",  "-",           "--gc-sections",
+                     "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
   append(command, layout_flags(options));
   std::deque<MemoryFile> files;
   Strings names;
@@ -65,7 +79,7 @@ std::string link(const Options& options, const std::vector<ObjectFile>& objects,
   command.emplace_back("--end-lib");
   append(command, system_libraries(options.target));
 
-  ProcessResult result = run_process(command);
+  ProcessResult result = run_lld(command);
   std::string messages = result.errors;
   // Longest first, since descriptor 1 is a prefix of descriptor 12.
   for (size_t index = files.size(); index-- > 0;)

@@ -13,8 +13,12 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
+std::string share_folder() {
+  return parent_folder(parent_folder(fs::getMainExecutable("vole", nullptr))) + "/share/vole";
+}
+
 std::string find_data_root() {
-  std::string share = parent_folder(parent_folder(fs::getMainExecutable("vole", nullptr))) + "/share/vole";
+  std::string share = share_folder();
   // In a build tree the folders are links into the sources, whose real paths read better in messages.
   llvm::SmallString<128> targets;
   if (fs::real_path(share + "/targets", targets)) throw Error("the installation lacks " + share + "/targets");
@@ -39,7 +43,10 @@ const std::string& data_root() {
   return root;
 }
 
-std::string data_path(std::string_view relative) { return data_root() + "/" + std::string(relative); }
+std::string data_path(std::string_view relative) {
+  // The link to Go's tree is made at installation, and is not among the sources.
+  return (relative == "go" ? share_folder() : data_root()) + "/" + std::string(relative);
+}
 
 std::string absolute_path(std::string_view path) {
   llvm::SmallString<128> result(path);

@@ -17,7 +17,8 @@ template <typename Tag, typename Word, Access access>
 }
 
 template <typename Tag, typename Word, Access access>
-[[gnu::always_inline]] constexpr Register<Tag, Word, access> clear_alias(Register<Tag, Word, access> original) {
+[[gnu::always_inline]] constexpr Register<Tag, Word, access> clear_alias(
+    Register<Tag, Word, access> original) {
   return {original.address + 0x3000};
 }
 

@@ -17,7 +17,8 @@ extern "C" {
 void vole_pin_configure(uint8_t pin, Mode mode) {
   if (pin >= pin_count) return;
   namespace Pad = rp::PadsBank0::Gpio0;
-  rp::pads_bank0.gpio0().at(pin).modify(Pad::Ie{1}, Pad::Od{0}, Pad::Pde{mode == Mode::input_pull_down}, Pad::Pue{mode == Mode::input_pull_up});
+  rp::pads_bank0.gpio0().at(pin).modify(Pad::Ie{1}, Pad::Od{0}, Pad::Pde{mode == Mode::input_pull_down},
+                                        Pad::Pue{mode == Mode::input_pull_up});
   if (mode == Mode::output) {
     rp::sio.gpio_oe_set().write_word(1U << pin);
   } else {
@@ -30,5 +31,7 @@ void vole_pin_configure(uint8_t pin, Mode mode) {
   if (pin < pin_count) rp::sio.gpio_out_set().at(high ? 0 : 1).write_word(1U << pin);
 }
 
-[[gnu::always_inline]] bool vole_pin_get(uint8_t pin) { return pin < pin_count && (rp::sio.gpio_in().read() >> pin & 1); }
+[[gnu::always_inline]] bool vole_pin_get(uint8_t pin) {
+  return pin < pin_count && (rp::sio.gpio_in().read() >> pin & 1);
+}
 }

@@ -1,0 +1,38 @@
+# `make` builds build/bin/vole. `make demo` and `make test` each work alone on a fresh Debian 12.
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+NINJA = ninja -C build -j $(JOBS)
+
+.PHONY: all demo test lint install packages clean
+
+all: configure-build
+	$(NINJA) vole
+
+demo: configure-demo
+	$(NINJA) vole
+	build/bin/vole build -target=pico -o build/touch.uf2 ./examples/touch
+	@echo "A Pico, emulated by rp2040js. The sensor on pin 28 is touched at 100, 200 and 300 ms; the LED is pin 25."
+	@node tools/rp2040js/run.mjs build/touch.uf2 --ms 400 --watch 25 \
+	  --drive 28=1@100,28=0@150,28=1@200,28=0@250,28=1@300,28=0@350
+
+test: configure-test
+	$(NINJA)
+	ctest --test-dir build --output-on-failure --no-tests=error -j $(JOBS)
+
+lint: configure-lint
+	$(NINJA) vole
+	tools/lint
+
+install: all
+	cmake --install build --prefix $(DESTDIR)$(PREFIX)
+
+# A .deb and a tarball, in build/packages.
+packages: all
+	cpack --config build/CPackConfig.cmake -B build/packages
+
+clean:
+	rm -rf build
+
+configure-%:
+	@tools/install-dependencies $*
+	@test -f build/build.ninja || cmake -G Ninja -B build

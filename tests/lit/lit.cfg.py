@@ -1,0 +1,34 @@
+"""End-to-end tests: each file's RUN lines are bash commands. Folders named Inputs hold no tests."""
+import os
+
+import lit.formats
+
+build: str = lit_config.params["build"]
+llvm: str = lit_config.params["llvm"]
+here: str = os.path.dirname(__file__)
+root: str = os.path.dirname(os.path.dirname(here))
+goroot: str = os.path.realpath(f"{build}/share/vole/go")
+
+config.name = "vole"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test", ".go", ".c", ".cpp"]
+config.excludes = ["Inputs"]
+config.test_source_root = here
+config.test_exec_root = f"{build}/tests/lit"
+
+config.environment["PATH"] = os.pathsep.join([f"{build}/bin", f"{llvm}/bin", os.environ["PATH"]])
+config.environment.update(
+    {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME", "VOLE_CACHE", "VOLE_GOROOT") if name in os.environ}
+)
+
+config.substitutions += [
+    # `%each_target { COMMAND -target=$target; }` runs on all five QEMU targets, and stops at a failure.
+    (r"%each_target \{(.*)\}", r"for target in %qemu_targets; do echo $target >&2; {\1} || exit 1; done"),
+    ("%qemu_targets", "cortex-m0-qemu cortex-m-qemu cortex-m4-qemu riscv-qemu riscv-fpu-qemu"),
+    # `%exit_with 2 COMMAND` succeeds if the command ends with that status.
+    ("%exit_with", """bash -c '"$@"; test $? = $0'"""),
+    ("%run", "timeout 120 vole run"),
+    ("%rp2040js", f"timeout 120 node {root}/tools/rp2040js/run.mjs"),
+    ("%goroot", goroot),
+    ("%root", root),
+]
