@@ -2,12 +2,14 @@
 
 #include <lld/Common/Driver.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <deque>
 
 #include "build/toolchain.h"
+#include "support/files.h"
 #include "support/paths.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -21,10 +23,17 @@ namespace {
 ProcessResult run_lld(const Strings& command) {
   std::vector<const char*> arguments;
   for (const std::string& argument : command) arguments.push_back(argument.c_str());
+  llvm::SmallString<128> path;
+  if (std::error_code failure = llvm::sys::fs::createTemporaryFile("vole", "elf", path)) {
+    throw Error("cannot make a temporary file: " + failure.message());
+  }
+  llvm::FileRemover remover(path);
+  // A full disk would be a signal, not an error, if the file were mapped.
+  append(arguments, {"--no-mmap-output-file", "-o", path.c_str()});
   ProcessResult result;
-  llvm::raw_string_ostream output(result.output);
   llvm::raw_string_ostream errors(result.errors);
-  result.status = lld::lldMain(arguments, output, errors, {{lld::Gnu, &lld::elf::link}}).retCode;
+  result.status = lld::lldMain(arguments, errors, errors, {{lld::Gnu, &lld::elf::link}}).retCode;
+  if (result.status == 0) result.output = read_file(std::string(path));
   return result;
 }
 
@@ -62,8 +71,7 @@ Strings layout_flags(const Options& options) {
 
 std::string link(const Options& options, const std::vector<ObjectFile>& objects,
                  const std::vector<ObjectFile>& libraries) {
-  Strings command = {"ld.lld",   "-o",  "-",           "--gc-sections",
-                     "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
+  Strings command = {"ld.lld", "--gc-sections", "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
   append(command, layout_flags(options));
   std::deque<MemoryFile> files;
   Strings names;
