@@ -12,3 +12,9 @@ func Escape[T any](value T) T {
 	}
 	return value
 }
+
+// EscapeNonString is for values that are hashed by address, which must not be an address on a stack.
+func EscapeNonString[T any](value T) { Escape(value) }
+
+// Reached reports whether other code reaches the function. The compiler provides it.
+func Reached(function any) bool

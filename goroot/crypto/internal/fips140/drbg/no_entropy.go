@@ -1,0 +1,5 @@
+package drbg
+
+import "crypto/internal/sysrand"
+
+func readFromEntropy(b []byte) { sysrand.Read(b) }
