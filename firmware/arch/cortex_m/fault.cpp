@@ -1,0 +1,68 @@
+// Stack guards, and the report of a fault.
+#include "kernel/executor.h"
+#include "kernel/system.h"
+
+namespace vole {
+namespace {
+
+// Where there is no MPU these registers ignore writes, and the bus faults below RAM instead.
+struct Mpu {
+  uint32_t control, region_number, region_base, region_attributes;
+};
+constexpr uintptr_t mpu_address = 0xE000ED94;
+constexpr uint32_t enable_over_default_map = 5;
+constexpr uint32_t base_selects_region = 1 << 4;
+
+[[gnu::always_inline]] inline void forbid(uint32_t region, uintptr_t base, uint32_t log2_bytes) {
+  auto& mpu = register_at<Mpu>(mpu_address);
+  mpu.region_base = base + base_selects_region + region;
+  mpu.region_attributes = ((log2_bytes - 1) << 1) | 1;
+  mpu.control = enable_over_default_map;
+}
+
+// A push that faults leaves the stack pointer this far above the end at most.
+constexpr uintptr_t largest_push = 128;
+
+[[noreturn]] void explain_fault(uintptr_t process_stack, uintptr_t handler_stack, uint32_t exception_return) {
+  constexpr uint32_t came_from_thread = 1 << 2;
+  constexpr int stacked_pc = 6;
+  uintptr_t frame = process_stack;
+  const char* bottom = vole_stack_bottom;
+  if ((exception_return & came_from_thread) == 0) {
+    frame = handler_stack;
+    if (vole_uses_handlers) bottom = vole_interrupt_stack_bottom + 32;
+  }
+  if (frame < reinterpret_cast<uintptr_t>(bottom) + largest_push) report_stack_overflow();
+  report_fault(reinterpret_cast<const uint32_t*>(frame)[stacked_pc]);
+}
+
+}  // namespace
+
+// The main stack starts RAM, so the guard can be far larger than any frame.
+void guard_main_stack() {
+  constexpr uint32_t log2_bytes = 24;
+  forbid(0, reinterpret_cast<uintptr_t>(vole_stack_bottom) - (1 << log2_bytes), log2_bytes);
+}
+
+// This guard takes the stack's own lowest bytes, as the main stack lies right below.
+void guard_interrupt_stack() {
+#if __ARM_ARCH_ISA_THUMB >= 2
+  forbid(1, (reinterpret_cast<uintptr_t>(vole_interrupt_stack_bottom) + 31) & ~uintptr_t{31}, 5);
+#endif
+}
+
+}  // namespace vole
+
+// The interrupt stack may be what overflowed, so the report starts at its top again. A fault in a handler
+// has stacked its frame further down than the report reaches before reading it.
+extern "C" [[gnu::naked]] void vole_fault() {
+  asm volatile(
+      "mrs r0, psp\n"
+      "mrs r1, msp\n"
+      "mov r2, lr\n"
+      "ldr r3, =%c1\n"
+      "mov sp, r3\n"
+      "bl %c0\n"
+      ".ltorg" ::"i"(vole::explain_fault),
+      "i"(vole_interrupt_stack_top));
+}

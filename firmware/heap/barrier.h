@@ -1,0 +1,27 @@
+// Handlers and other threads go on running during a collection. It finds everything that was reachable when
+// it began, because they report each pointer that they are about to overwrite.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "kernel/executor.h"
+#include "kernel/features.h"
+
+namespace vole {
+
+// The number of the collection that is marking, or 0.
+inline volatile uint32_t marking = 0;
+
+[[gnu::always_inline]] inline bool barrier_needed() { return vole_uses_heap && user_code_preempts() && marking != 0; }
+
+// Keeps whatever these words point to alive through this collection. Any context; a few steps a word.
+void shade(const void* address, size_t bytes);
+
+// For the scheduler, while barrier_needed(): shades a thread's stack before it runs.
+void shade_thread(Executor& thread);
+
+}  // namespace vole
+
+// Compiled Go calls this before it overwrites memory that may hold pointers.
+extern "C" void vole_write_barrier(const void* address, size_t bytes);

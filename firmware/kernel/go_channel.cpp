@@ -1,0 +1,185 @@
+// A value goes straight from sender to receiver when one of them waits, even if its frames are off the stack.
+#include "kernel/go_channel.h"
+
+#include "heap/barrier.h"
+
+namespace vole {
+namespace {
+
+using UnalignedWord [[gnu::aligned(1)]] = uint32_t;
+
+[[gnu::noinline]] void move_bytes(void* to, const void* from, size_t bytes) {
+  if (from == nullptr) {
+    __builtin_memset(to, 0, bytes);
+  } else {
+    __builtin_memcpy(to, from, bytes);
+  }
+}
+
+// A null source stands for zeros, and a null destination for no interest.
+[[gnu::always_inline]] inline void move(const GoChannel& channel, void* to, const void* from) {
+  const size_t bytes = channel.element_bytes;
+  if (to == nullptr) return;
+  if (barrier_needed()) {
+    shade(to, bytes);
+    if (from != nullptr) shade(from, bytes);
+  }
+  if (bytes == sizeof(uint32_t) && from != nullptr) {
+    *static_cast<UnalignedWord*>(to) = *static_cast<const UnalignedWord*>(from);
+  } else {
+    move_bytes(to, from, bytes);
+  }
+}
+
+[[gnu::noinline]] void move_buffered(const GoChannel& channel, void* to, const void* from) { move(channel, to, from); }
+
+void* place(const GoChannel& channel, size_t position) {
+  position += channel.first;
+  if (position >= channel.capacity) position -= channel.capacity;
+  return channel.buffer + position * channel.element_bytes;
+}
+
+// Takes the first goroutine that still waits, with its slot set for this channel.
+[[gnu::always_inline]] inline Goroutine* claim(RunnableQueue& queue) {
+  while (!queue.empty()) {
+    Runnable& first = queue.pop();
+    if (!vole_uses_select || first.kind == Runnable::Kind::goroutine) return &static_cast<Goroutine&>(first);
+    const auto& waiter = static_cast<SelectWaiter&>(first);
+    Selection& selection = *waiter.selection;
+    if (selection.open()) {
+      selection.chosen = waiter.index;
+      if (vole_uses_go_timers) selection.timer.cancel();
+      selection.goroutine->slot = waiter.value;
+      return selection.goroutine;
+    }
+  }
+  return nullptr;
+}
+
+[[gnu::always_inline]] inline void finish(Goroutine& goroutine, Attempt outcome) {
+  goroutine.outcome = static_cast<uint8_t>(outcome);
+  make_ready(goroutine);
+}
+
+[[gnu::noinline]] void put(GoChannel& channel, const void* value) {
+  move_buffered(channel, place(channel, channel.count), value);
+  ++channel.count;
+}
+
+[[gnu::noinline]] void take(GoChannel& channel, void* value) {
+  void* oldest = place(channel, 0);
+  move_buffered(channel, value, oldest);
+  move_buffered(channel, oldest, nullptr);
+  --channel.count;
+  if (++channel.first == channel.capacity) channel.first = 0;
+}
+
+[[gnu::always_inline]] inline Attempt send_now(GoChannel& channel, void* value) {
+  if (channel.closed) return Attempt::closed;
+  if (Goroutine* receiver = claim(channel.receivers)) {
+    move(channel, slot_of(*receiver), value);
+    finish(*receiver, Attempt::done);
+    return Attempt::done;
+  }
+  if (channel.count == channel.capacity) return Attempt::must_wait;
+  put(channel, value);
+  return Attempt::done;
+}
+
+[[gnu::always_inline]] inline Attempt receive_now(GoChannel& channel, void* value) {
+  // While another thread closes the channel, senders may still be queued. They are to panic.
+  Goroutine* sender = user_code_preempts() && channel.closed ? nullptr : claim(channel.senders);
+  if (sender != nullptr) {
+    const void* offered = slot_of(*sender);
+    if (channel.count == 0) {
+      move_buffered(channel, value, offered);
+    } else {
+      take(channel, value);
+      put(channel, offered);
+    }
+    finish(*sender, Attempt::done);
+  } else if (channel.count != 0) {
+    take(channel, value);
+  } else if (channel.closed) {
+    move_buffered(channel, value, nullptr);
+    return Attempt::closed;
+  } else {
+    return Attempt::must_wait;
+  }
+  return Attempt::done;
+}
+
+// Ends in a tail call, so that a waiting goroutine has no frame of the kernel's to save.
+template <bool Send>
+[[gnu::always_inline]] inline bool transfer(GoChannel* channel, void* value) {
+  if (channel == nullptr) vole_go_wait_forever();
+  for (;;) {
+    {
+      const LockIf lock(kernel_is_preempted());
+      // Where select is linked too, one copy of the code serves both.
+      const Attempt attempt = vole_uses_select ? (Send ? try_send(*channel, value) : try_receive(*channel, value))
+                                               : (Send ? send_now(*channel, value) : receive_now(*channel, value));
+      if (attempt != Attempt::must_wait) return attempt == Attempt::done;
+      begin_go_wait();
+      Goroutine& goroutine = this_goroutine();
+      if (!has_turn_due(goroutine)) {
+        goroutine.slot = value;
+        (Send ? channel->senders : channel->receivers).push(goroutine);
+        break;
+      }
+    }
+    suspend();
+  }
+  return suspend();
+}
+
+[[gnu::noinline]] bool receive_from_timer(GoChannel* channel, void* value) {
+  const SelectCase only{channel, value, false};
+  return vole_go_select(&only, 1, true) != 0;
+}
+
+}  // namespace
+
+Attempt try_send(GoChannel& channel, void* value) { return send_now(channel, value); }
+Attempt try_receive(GoChannel& channel, void* value) { return receive_now(channel, value); }
+
+bool recall_receiver(GoChannel& channel) {
+  if (channel.receivers.empty()) return false;
+  Selection& selection = *static_cast<SelectWaiter&>(channel.receivers.pop()).selection;
+  if (selection.open()) {
+    selection.chosen = Selection::look_again;
+    selection.timer.cancel();
+    make_ready(*selection.goroutine);
+  }
+  return true;
+}
+
+}  // namespace vole
+
+bool vole_go_send(vole::GoChannel* channel, void* value) { return vole::transfer<true>(channel, value); }
+
+bool vole_go_receive(vole::GoChannel* channel, void* value) {
+  if (vole_uses_go_timers && channel != nullptr && channel->timer != nullptr) {
+    return vole::receive_from_timer(channel, value);
+  }
+  return vole::transfer<false>(channel, value);
+}
+
+bool vole_go_close(vole::GoChannel* channel) {
+  {
+    const vole::LockIf lock(vole::user_code_preempts());
+    if (channel->closed) return false;
+    channel->closed = true;
+  }
+  for (;;) {
+    const vole::LockIf lock(vole::kernel_is_preempted());
+    const bool receives = !channel->receivers.empty();
+    if (!receives && channel->senders.empty()) return true;
+    vole::Goroutine* waiting = vole::claim(receives ? channel->receivers : channel->senders);
+    if (waiting == nullptr) continue;
+    if (receives) vole::move_buffered(*channel, vole::slot_of(*waiting), nullptr);
+    vole::finish(*waiting, vole::Attempt::closed);
+  }
+}
+
+int vole_go_load_count(const volatile int* count) { return *count; }

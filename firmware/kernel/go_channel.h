@@ -1,0 +1,77 @@
+// Go's channels. Package runtime makes them, and has the same structs.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "kernel/goroutine.h"
+#include "kernel/time.h"
+
+namespace vole {
+
+struct GoTimer;
+
+// The queues hold goroutines that wait for this channel alone, and SelectWaiters. All of it is under the lock.
+struct GoChannel {
+  RunnableQueue receivers;
+  RunnableQueue senders;
+  size_t element_bytes;
+  size_t count;
+  size_t capacity;
+  size_t first;  // the index of the oldest value
+  char* buffer;
+  GoTimer* timer;
+  bool closed;
+};
+
+struct SelectCase {
+  GoChannel* channel;
+  void* value;
+  bool send;
+};
+
+// One waiting select statement. It lies in the goroutine's scratch memory, followed by a waiter for each case.
+struct Selection {
+  static constexpr int undecided = -1;
+  static constexpr int look_again = -2;
+
+  Timer timer;  // for the earliest channel that a timer feeds
+  bool timed = false;
+  int chosen = undecided;
+  Goroutine* goroutine = nullptr;
+
+  [[nodiscard]] bool open() const { return chosen == undecided && !(vole_uses_go_timers && timed && !timer.pending()); }
+};
+
+struct SelectWaiter : Runnable {
+  int index;
+  Selection* selection;
+  void* value;
+  Runnable* previous;  // right unless this one is first in its queue
+};
+
+enum class Attempt : uint8_t { closed, done, must_wait };
+
+// These complete a send or receive if that takes no waiting. They need the lock.
+Attempt try_send(GoChannel& channel, void* value);
+Attempt try_receive(GoChannel& channel, void* value);
+
+// Has a select that waits for the channel look again. Returns false if none is left. Needs the lock.
+bool recall_receiver(GoChannel& channel);
+
+// Lets the channel's timer send, if it is due.
+void fire_if_due(GoTimer& timer);
+// When it is next due, or 0 if it is stopped. Needs the lock.
+int64_t due_time(const GoTimer& timer);
+
+}  // namespace vole
+
+extern "C" {
+// These three return false if the channel is closed. A receiver's value may be null.
+bool vole_go_send(vole::GoChannel* channel, void* value);
+bool vole_go_receive(vole::GoChannel* channel, void* value);
+bool vole_go_close(vole::GoChannel* channel);
+int vole_go_load_count(const volatile int* count);
+// Returns twice the chosen case's index, plus 1 unless its channel is closed; or -2 for the default.
+int vole_go_select(const vole::SelectCase* cases, int count, bool block);
+}

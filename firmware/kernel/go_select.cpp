@@ -1,0 +1,146 @@
+// Go's select statement. The lock is held for one case at a time, so a long statement delays no interrupt.
+#include <new>
+
+#include "kernel/go_channel.h"
+#include "kernel/operation.h"
+
+namespace vole {
+namespace {
+
+constexpr int no_case = -2;
+
+uint32_t random_below(uint32_t limit) {
+  static uint32_t state = 0;
+  state = state * 1664525 + 1013904223;
+  return ((state >> 16) * limit) >> 16;
+}
+
+RunnableQueue& queue_of(const SelectCase& each) { return each.send ? each.channel->senders : each.channel->receivers; }
+
+// Whether the case may be able to go on. A select's own waiters are no partners for it.
+bool looks_ready(const SelectCase& each, const Selection* own) {
+  const GoChannel& channel = *each.channel;
+  if (channel.closed || channel.count != (each.send ? channel.capacity : 0)) return true;
+  const Runnable* last = each.send ? channel.receivers.last : channel.senders.last;
+  if (last == nullptr) return false;
+  for (const Runnable* waiter = last; own != nullptr && waiter->kind == Runnable::Kind::select_case &&
+                                      static_cast<const SelectWaiter*>(waiter)->selection == own;) {
+    waiter = waiter->next;
+    if (waiter == last) return false;
+  }
+  return true;
+}
+
+// Completes one of the ready cases, each as likely as the others.
+int run_ready_case(const SelectCase* cases, int count) {
+  for (;;) {
+    int picked = -1;
+    uint32_t ready = 0;
+    for (int index = 0; index < count; ++index) {
+      const SelectCase& each = cases[index];
+      if (each.channel == nullptr) continue;
+      if (vole_uses_go_timers && each.channel->timer != nullptr) fire_if_due(*each.channel->timer);
+      if (looks_ready(each, nullptr) && (++ready == 1 || random_below(ready) == 0)) picked = index;
+    }
+    if (picked < 0) return no_case;
+    const SelectCase& each = cases[picked];
+    const LockIf lock(kernel_is_preempted());
+    const Attempt attempt = each.send ? try_send(*each.channel, each.value) : try_receive(*each.channel, each.value);
+    if (attempt != Attempt::must_wait) return 2 * picked + static_cast<int>(attempt);
+  }
+}
+
+void leave(RunnableQueue& queue, SelectWaiter& waiter) {
+  const LockIf lock(kernel_is_preempted());
+  Runnable* next = waiter.next;
+  if (next == nullptr) return;
+  Runnable* previous = queue.last->next == &waiter ? queue.last : waiter.previous;
+  previous->next = next;
+  if (next->kind == Runnable::Kind::select_case) static_cast<SelectWaiter*>(next)->previous = previous;
+  if (queue.last == &waiter) queue.last = next == &waiter ? nullptr : previous;
+}
+
+// When the first of the channels' timers is due, or INT64_MAX.
+int64_t earliest_timer(const SelectCase* cases, int count) {
+  int64_t earliest = INT64_MAX;
+  for (const SelectCase* each = cases; each != cases + count; ++each) {
+    if (each->channel == nullptr || each->channel->timer == nullptr) continue;
+    const Lock lock;
+    const int64_t due = due_time(*each->channel->timer);
+    if (due != 0 && due < earliest) earliest = due;
+  }
+  return earliest;
+}
+
+bool timer_comes_before(const GoChannel& channel, int64_t deadline) {
+  if (!vole_uses_go_timers || channel.timer == nullptr) return false;
+  const int64_t due = due_time(*channel.timer);
+  return due != 0 && due < deadline;
+}
+
+// Joins the queue of each case. Returns false if something changed meanwhile and no wake is on its way.
+bool join_queues(const SelectCase* cases, int count, Selection& selection, int64_t deadline) {
+  auto* waiters = reinterpret_cast<SelectWaiter*>(&selection + 1);
+  for (int index = 0; index < count; ++index) {
+    const SelectCase& each = cases[index];
+    if (each.channel == nullptr) continue;
+    const LockIf lock(kernel_is_preempted());
+    if (user_code_preempts() || vole_uses_go_timers) {
+      if (!selection.open()) break;
+      if (looks_ready(each, &selection) || timer_comes_before(*each.channel, deadline)) {
+        selection.chosen = Selection::look_again;
+        if (vole_uses_go_timers) selection.timer.cancel();
+        return false;
+      }
+    }
+    SelectWaiter& waiter = waiters[index];
+    RunnableQueue& queue = queue_of(each);
+    waiter.kind = Runnable::Kind::select_case;
+    waiter.index = index;
+    waiter.selection = &selection;
+    waiter.value = each.value;
+    waiter.previous = queue.last;
+    queue.push(waiter);
+  }
+  return true;
+}
+
+// Waits until a partner completes one of the cases, or until they are worth another look.
+int wait_for_case(const SelectCase* cases, int count) {
+  vole_uses_select = true;
+  begin_go_wait();
+  Goroutine& goroutine = this_goroutine();
+  if (has_turn_due(goroutine)) {
+    suspend();
+    return no_case;
+  }
+  const size_t bytes = sizeof(Selection) + count * sizeof(SelectWaiter);
+  void* scratch = detail::goroutine_scratch(bytes);
+  __builtin_memset(scratch, 0, bytes);
+  auto& selection = *static_cast<Selection*>(scratch);
+  selection.chosen = Selection::undecided;
+  selection.goroutine = &goroutine;
+  const int64_t deadline = vole_uses_go_timers ? earliest_timer(cases, count) : INT64_MAX;
+  if (deadline != INT64_MAX) {
+    selection.timed = true;
+    selection.timer.start({deadline}, &goroutine);
+  }
+  const bool completed = join_queues(cases, count, selection, deadline) && suspend();
+  auto* waiters = reinterpret_cast<SelectWaiter*>(&selection + 1);
+  for (int index = 0; index < count; ++index) {
+    if (cases[index].channel != nullptr) leave(queue_of(cases[index]), waiters[index]);
+  }
+  return selection.chosen < 0 ? no_case : 2 * selection.chosen + (completed ? 1 : 0);
+}
+
+}  // namespace
+}  // namespace vole
+
+int vole_go_select(const vole::SelectCase* cases, int count, bool block) {
+  for (;;) {
+    int result = vole::run_ready_case(cases, count);
+    if (result != vole::no_case || !block) return result;
+    result = vole::wait_for_case(cases, count);
+    if (result != vole::no_case) return result;
+  }
+}

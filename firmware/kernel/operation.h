@@ -1,0 +1,130 @@
+// An operation is anything that takes time: a transfer, a pin's edge, a delay. It is written once, and waited
+// for in one of three ways:
+//
+//   co_await operation        in a C++ task (kernel/task.h)
+//   vole::park(operation)     in C++ that Go calls: only the calling goroutine waits
+//   vole::block(operation)    anywhere else: the whole thread waits
+#pragma once
+
+#include <stddef.h>
+
+#include <new>
+
+#include "kernel/executor.h"
+#include "kernel/system.h"
+#include "kernel/waker.h"
+
+namespace vole {
+
+// The life of an operation:
+//
+//   start()       Once. Until then the operation may be moved; from then on it stays where it is, so it may
+//                 link itself into a WaitList or hold a running Timer.
+//   poll(waker)   Until it returns true. When it returns false it has arranged for the waker to be woken.
+//                 It may be called at any time, always with the same waker, and must not wait.
+//   result()      Once, after poll returned true.
+//   cancel()      Instead, if the wait is abandoned between start and the last poll.
+//
+// Once poll has returned true or cancel has returned, nothing may hold the waker or point to the operation.
+//
+// A caller's buffer may lie on a goroutine's stack, which other goroutines use while this one waits. So touch
+// such a buffer only inside these four calls, never from a handler or by DMA, unless stays_in_place says so.
+template <typename T>
+concept Operation = requires(T operation, Waker waker) {
+  operation.start();
+  static_cast<bool>(operation.poll(waker));
+  operation.result();
+  operation.cancel();
+};
+
+// Derive from this to leave out the calls that have nothing to do.
+struct BasicOperation {
+  void start() {}
+  void result() {}
+  void cancel() {}
+};
+
+// Whether this memory keeps its contents while the caller waits.
+bool stays_in_place(const void* address);
+
+// Waits with the whole thread: its other tasks do not run meanwhile. Not for interrupt handlers.
+template <Operation Op>
+auto block(Op operation) {
+  refuse_wait_in_handler();
+  vole_uses_wakers = true;
+  Runnable& blocker = this_executor().blocker;
+  blocker.kind = Runnable::Kind::blocked_thread;
+  operation.start();
+  while (!operation.poll(Waker(blocker))) block_until_woken();
+  return operation.result();
+}
+
+namespace detail {
+
+// Memory of the current goroutine that is not on the stack. Valid until its next wait.
+void* goroutine_scratch(size_t bytes);
+// What wakes the current goroutine or, inside a job, the thread.
+Runnable& parking_task();
+void park_until_woken();
+
+template <typename Op>
+[[gnu::always_inline]] inline auto park_in_place(Op& operation) {
+  const Waker waker(parking_task());
+  operation.start();
+  while (!operation.poll(waker)) park_until_woken();
+  return operation.result();
+}
+
+template <typename Op>
+struct Destroyer {
+  Op* operation;
+  ~Destroyer() { operation->~Op(); }
+};
+
+}  // namespace detail
+
+// Waits with the calling goroutine, while the thread's other tasks run. The operation moves off the stack into
+// memory that the goroutine keeps, so only a goroutine's first wait of some size allocates.
+// Inside a C++ task it blocks the thread. Not for interrupt handlers.
+template <Operation Op>
+auto park(Op operation) {
+  static_assert(alignof(Op) <= 8);
+  refuse_wait_in_handler();
+  vole_uses_wakers = true;
+  if (!vole_go_starts_goroutines || (vole_uses_jobs && this_executor().in_job)) {
+    return detail::park_in_place(operation);
+  }
+  const detail::Destroyer<Op> moved{new (detail::goroutine_scratch(sizeof(Op))) Op(static_cast<Op&&>(operation))};
+  return detail::park_in_place(*moved.operation);
+}
+
+// The operation that waits until `done()`, for a handler that wakes `slot` whenever that may have changed.
+template <typename Condition>
+class Until : public BasicOperation {
+ public:
+  Until(WakerSlot& slot, Condition done) : slot_(&slot), done_(done) {}
+  bool poll(Waker waker) { return slot_->poll(waker, done_); }
+  void cancel() { slot_->clear(); }
+
+ private:
+  WakerSlot* slot_;
+  [[no_unique_address]] Condition done_;
+};
+
+// The operation that lets the thread's other ready tasks run once.
+class Yield : public BasicOperation {
+ public:
+  bool poll(Waker waker) {
+    if (yielded_) return true;
+    yielded_ = true;
+    waker.wake();
+    return false;
+  }
+
+ private:
+  bool yielded_ = false;
+};
+
+inline Yield yield() { return {}; }
+
+}  // namespace vole

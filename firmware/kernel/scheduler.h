@@ -1,0 +1,64 @@
+// Which thread runs. This is the kernel's inside; programs use kernel/thread.h.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "kernel/executor.h"
+
+namespace vole {
+
+// Besides what a thread asks for, its stack has room for a saved context and for the kernel's own calls.
+#if defined(__ARM_FP) || defined(__riscv_flen)
+inline constexpr size_t stack_margin = 768;
+#else
+inline constexpr size_t stack_margin = 512;
+#endif
+
+// Starts a thread whose priority, core and stack are set. Returns false if there are too many.
+bool start_thread(Executor& thread, void (*function)(void*), void* argument);
+// Ends a thread of this core. For the running one it does not return.
+void end_thread(Executor& thread);
+
+// These need the lock.
+void stop_lending(Executor& thread, const volatile uint8_t* owner);
+void end_time_slice();
+void set_priority(Executor& thread, uint8_t priority);
+void set_suspended(Executor& thread, bool suspended);
+// Its own priority, or that of the most urgent thread that waits for it.
+uint8_t inherited_priority(const Executor& thread);
+
+// While there have been more calls to the first than to the second, a thread of core 0 that can run goes on.
+void forbid_preemption();
+void allow_preemption();
+bool preemption_forbidden();
+
+// Returns once the other core has been through switch_threads.
+void wait_for_switch_on_other_core();
+
+// Called by the architecture's switch with the running thread's saved context. Returns the next one's.
+void* switch_threads(void* context);
+
+// Each architecture provides these. The first may be called more than once.
+void enable_thread_switching();
+// Has this core call switch_threads as soon as no handler runs and interrupts are not masked.
+void request_switch();
+// Lays out a context below `stack_top` that calls entry(function, argument).
+void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*), void* argument);
+// Changes over what the saved context does not hold.
+void switch_thread_state(Executor& from, Executor& to);
+
+// A chip with two cores provides these.
+// Has core 1 call `entry` on this stack, with an interrupt stack of its own.
+void start_second_core(void (*entry)(), void* stack_top);
+// Has the other core call request_switch.
+void interrupt_other_core();
+
+}  // namespace vole
+
+extern "C" {
+// The build makes each function of a program with threads compare its stack pointer with this limit, and call
+// vole_check_stack if it lies just below.
+extern char* vole_stack_limits[VOLE_CORES];
+void vole_check_stack();
+}

@@ -1,0 +1,93 @@
+#include "kernel/system.h"
+
+#include <stdlib.h>
+
+#include "kernel/executor.h"
+#include "kernel/features.h"
+#include "kernel/scheduler.h"
+
+extern "C" {
+
+// The defaults are for programs with no Go in them.
+[[gnu::weak]] extern const bool vole_go_starts_goroutines = false;
+
+[[gnu::weak]] int vole_c_main(int count, char** arguments) asm("main");
+
+[[gnu::weak]] void vole_go_main() {
+  char* no_arguments = nullptr;
+  exit(vole_c_main(0, &no_arguments));
+}
+
+void vole_start() {
+  vole::guard_main_stack();
+  if (vole_go_starts_goroutines) vole::main_executor.goroutine = &vole::main_executor.first_goroutine;
+  if (vole_uses_threads) vole::enable_thread_switching();
+  vole_go_main();
+  vole_exit(0);
+}
+
+void vole_expect_interrupts() {
+  vole_uses_handlers = true;
+  vole::handlers_enabled = true;
+  vole::guard_interrupt_stack();
+}
+}
+
+namespace vole {
+namespace {
+
+[[noreturn]] void die() {
+  print("\n");
+  vole_exit(2);
+}
+
+void print_thread_name() {
+  if (!vole_uses_threads) return;
+  const Executor& thread = this_executor();
+  print(" in thread ");
+  if (thread.name != nullptr) {
+    print(thread.name);
+  } else if (thread.index == 0) {
+    print("main");
+  } else {
+    const char digits[] = {static_cast<char>('0' + thread.index / 10), static_cast<char>('0' + thread.index % 10), 0};
+    print(thread.index < 10 ? &digits[1] : &digits[0]);
+  }
+}
+
+void begin_fatal(const char* message) {
+  mask_interrupts();
+  print("fatal error: ");
+  print(message);
+}
+
+}  // namespace
+
+[[clang::no_builtin]] void print(const char* text) {
+  for (; *text != 0; ++text) vole_console_write(text, 1);
+}
+
+void fatal(const char* message) {
+  begin_fatal(message);
+  die();
+}
+
+void report_stack_overflow() {
+  begin_fatal("stack overflow");
+  print_thread_name();
+  die();
+}
+
+void report_fault(uintptr_t instruction) {
+  begin_fatal("hard fault at 0x");
+#pragma clang loop unroll(disable)
+  for (int shift = 28; shift >= 0; shift -= 4) {
+    const unsigned digit = (instruction >> shift) & 15;
+    const char letter = static_cast<char>(digit + (digit < 10 ? '0' : 'a' - 10));
+    vole_console_write(&letter, 1);
+  }
+  print_thread_name();
+  die();
+}
+
+}  // namespace vole

@@ -1,0 +1,44 @@
+// How a program starts and stops, and what the kernel takes from the Go compiler.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "platform.h"  // IWYU pragma: export
+
+extern "C" {
+
+// Whether the program holds a `go` statement. If not, the main goroutine never leaves the stack.
+extern const bool vole_go_starts_goroutines;
+void vole_go_main();
+
+// Says that the user's own interrupt handlers are live. They may end any wait, so no deadlock is reported
+// from then on, and the collector allows for their moving pointers.
+void vole_expect_interrupts();
+}
+
+namespace vole {
+
+// Prints "fatal error: " and the message, and exits with status 2.
+[[noreturn]] void fatal(const char* message);
+
+void print(const char* text);
+
+// Set by vole_expect_interrupts.
+inline bool handlers_enabled = false;
+
+// These make accesses below the two stacks fault. Each architecture provides them.
+void guard_main_stack();
+void guard_interrupt_stack();
+
+[[noreturn]] void report_stack_overflow();
+[[noreturn]] void report_fault(uintptr_t instruction);
+
+// A Go func value. The closure itself is the last argument of its code.
+template <typename... Arguments>
+struct Closure {
+  void (*code)(Arguments..., Closure*);
+  void operator()(Arguments... arguments) { code(arguments..., this); }
+};
+
+}  // namespace vole

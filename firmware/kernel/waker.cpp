@@ -1,0 +1,47 @@
+#include "kernel/waker.h"
+
+namespace vole {
+
+void WakerSlot::hold(Runnable& task) {
+  if (task_ != nullptr && task_ != &task) wake_locked(*task_);
+  task_ = &task;
+}
+
+void WaitList::add(Waiter& waiter, Waker waker) {
+  if (waiter.listed()) return;
+  waiter.task = &waker.task();
+  if (first_ == nullptr) {
+    first_ = waiter.next = waiter.previous = &waiter;
+    return;
+  }
+  Waiter* before = first_->previous;
+  if (vole_uses_threads) {
+    const uint8_t priority = executor_of(*waiter.task).priority;
+    if (priority > executor_of(*first_->task).priority) {
+      first_ = &waiter;
+    } else {
+      while (executor_of(*before->task).priority < priority) before = before->previous;
+    }
+  }
+  waiter.previous = before;
+  waiter.next = before->next;
+  before->next->previous = &waiter;
+  before->next = &waiter;
+}
+
+void WaitList::remove(Waiter& waiter) {
+  Waiter* next = waiter.next;
+  if (next == nullptr) return;
+  if (first_ == &waiter) first_ = next == &waiter ? nullptr : next;
+  next->previous = waiter.previous;
+  waiter.previous->next = next;
+  waiter.next = nullptr;
+}
+
+void WaitList::wake_first() {
+  Waiter& waiter = *first_;
+  [[clang::always_inline]] remove(waiter);
+  wake_locked(*waiter.task);
+}
+
+}  // namespace vole

@@ -1,0 +1,95 @@
+// Wakers, and the two places where a waiting task leaves one.
+#pragma once
+
+#include "kernel/executor.h"
+#include "kernel/lock.h"
+
+namespace vole {
+
+// Has a waiting task, goroutine or thread poll its operation again. Valid until that operation ends.
+class Waker {
+ public:
+  explicit Waker(Runnable& task) : task_(&task) {}
+
+  // Any context, on any core. Never waits or allocates.
+  void wake() const {
+    const Lock lock;
+    wake_locked(*task_);
+  }
+
+  [[nodiscard]] Runnable& task() const { return *task_; }
+
+ private:
+  Runnable* task_;
+};
+
+// Room for one waker, between an operation and an interrupt handler.
+class WakerSlot {
+ public:
+  // Returns done(). If that is false the waker stays here, and otherwise none does. Both happen under the
+  // lock, so no wake falls in between. A different waker that was here is woken, so that it can come back.
+  template <typename Condition>
+  [[gnu::always_inline]] bool poll(Waker waker, Condition done) {
+    const Lock lock;
+    if (done()) {
+      if (task_ == &waker.task()) task_ = nullptr;
+      return true;
+    }
+    hold(waker.task());
+    return false;
+  }
+
+  // Any context. Does nothing if nobody waits.
+  [[gnu::always_inline]] void wake() {
+    const Lock lock;
+    wake_under_lock();
+  }
+
+  [[gnu::always_inline]] void wake_under_lock() {
+    Runnable* task = task_;
+    task_ = nullptr;
+    if (task != nullptr) wake_locked(*task);
+  }
+
+  // For an operation's cancel(). The waker is woken rather than dropped, as it may be another operation's.
+  void clear() { wake(); }
+
+  [[nodiscard]] bool occupied() const { return task_ != nullptr; }
+
+ private:
+  void hold(Runnable& task);
+
+  Runnable* task_ = nullptr;
+};
+
+// An operation's place in a WaitList. It must not move while it is listed.
+struct Waiter {
+  Waiter* next = nullptr;  // null while not listed
+  Waiter* previous = nullptr;
+  Runnable* task = nullptr;  // null until it first waits
+
+  [[nodiscard]] bool listed() const { return next != nullptr; }
+};
+
+// Any number of waiters: those of more urgent threads first, and otherwise the oldest. Use it under the lock.
+class WaitList {
+ public:
+  [[nodiscard]] bool empty() const { return first_ == nullptr; }
+  [[nodiscard]] Waiter* first() const { return first_; }
+
+  // These two do nothing if the waiter is already in, or out.
+  void add(Waiter& waiter, Waker waker);
+  void remove(Waiter& waiter);
+
+  // Removes the first waiter, if any, and wakes it.
+  [[gnu::always_inline]] void wake_one() {
+    if (first_ != nullptr) wake_first();
+  }
+
+ private:
+  void wake_first();
+
+  Waiter* first_ = nullptr;
+};
+
+}  // namespace vole

@@ -1,0 +1,68 @@
+package runtime
+
+//export vole_collect
+func collect()
+
+type heapStatistics struct {
+	allocatedBytes, allocations           uint64
+	objects, usedBytes, size, collections uint32
+}
+
+//export vole_heap_statistics
+//go:noescape
+func readHeapStatistics(statistics *heapStatistics)
+
+// GC runs a collection, and lets the finalizers that it finds due begin.
+func GC() {
+	collect()
+	if systemGoroutines != 0 {
+		Gosched()
+	}
+}
+
+// MemStats describes the heap. Of Go's fields, those that have no meaning here are zero.
+type MemStats struct {
+	Alloc      uint64 // the same as HeapAlloc
+	TotalAlloc uint64 // bytes ever allocated
+	Sys        uint64 // the same as HeapSys
+	Lookups    uint64
+	Mallocs    uint64 // objects ever allocated
+	Frees      uint64 // objects ever freed
+
+	HeapAlloc    uint64 // bytes in objects that are not yet freed
+	HeapSys      uint64 // the size of the heap, with its tables
+	HeapIdle     uint64 // HeapSys less HeapInuse
+	HeapInuse    uint64 // the same as HeapAlloc
+	HeapReleased uint64
+	HeapObjects  uint64 // objects that are not yet freed
+
+	StackInuse, StackSys, MSpanInuse, MSpanSys, MCacheInuse, MCacheSys uint64
+	BuckHashSys, GCSys, OtherSys, NextGC, LastGC, PauseTotalNs         uint64
+
+	NumGC         uint32 // collections so far
+	NumForcedGC   uint32
+	GCCPUFraction float64
+	EnableGC      bool
+	DebugGC       bool
+}
+
+// ReadMemStats fills m. It takes time in proportion to the number of objects.
+func ReadMemStats(m *MemStats) {
+	var s heapStatistics
+	readHeapStatistics(&s)
+	used, size := uint64(s.usedBytes), uint64(s.size)
+	*m = MemStats{
+		Alloc:       used,
+		TotalAlloc:  s.allocatedBytes,
+		Sys:         size,
+		Mallocs:     s.allocations,
+		Frees:       s.allocations - uint64(s.objects),
+		HeapAlloc:   used,
+		HeapSys:     size,
+		HeapIdle:    size - used,
+		HeapInuse:   used,
+		HeapObjects: uint64(s.objects),
+		NumGC:       s.collections,
+		EnableGC:    true,
+	}
+}

@@ -1,0 +1,47 @@
+package runtime
+
+import _ "unsafe" // for go:linkname
+
+//export vole_go_spawn
+func startGoroutine(fn func())
+
+//export vole_go_exit
+func exitGoroutine()
+
+//export vole_go_yield
+func yieldGoroutine()
+
+//export vole_go_empty_select
+func emptySelect()
+
+//export vole_go_count
+func countGoroutines() int
+
+//export vole_go_now
+func nanotime() int64
+
+// systemGoroutines counts those of the runtime itself.
+var systemGoroutines int
+
+func spawn(fn func()) { startGoroutine(fn) }
+
+func blockForever() {
+	for {
+		emptySelect()
+	}
+}
+
+// Gosched lets the other goroutines of this thread run.
+func Gosched() { yieldGoroutine() }
+
+// NumGoroutine returns how many goroutines exist, on all threads.
+func NumGoroutine() int { return countGoroutines() - systemGoroutines }
+
+// timeOffset is the wall clock's reading, in nanoseconds since 1970, when the monotonic clock read zero.
+var timeOffset int64
+
+// AdjustTimeOffset moves the wall clock by that many nanoseconds. The monotonic clock does not move.
+func AdjustTimeOffset(offset int64) { timeOffset += offset }
+
+//go:linkname wallClockOffset time.wallClockOffset
+func wallClockOffset() int64 { return timeOffset }
