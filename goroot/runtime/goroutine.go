@@ -45,3 +45,7 @@ func AdjustTimeOffset(offset int64) { timeOffset += offset }
 
 //go:linkname wallClockOffset time.wallClockOffset
 func wallClockOffset() int64 { return timeOffset }
+
+// resumeWords is room for the stack pointer and all that a call preserves, on a core with an FPU too. No build
+// tag says whether a user's own target has one.
+const resumeWords = 26

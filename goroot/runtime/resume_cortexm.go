@@ -1,6 +1,0 @@
-//go:build cortexm && !fpu
-
-package runtime
-
-// resumeWords is the room for the stack pointer and the registers that a call preserves.
-const resumeWords = 10

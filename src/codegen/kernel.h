@@ -1,0 +1,35 @@
+// What the back end does for the kernel, once the whole program is in one module.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <string>
+#include <vector>
+
+namespace vole::codegen {
+
+class Optimizer;
+
+// Which of the flags in firmware/kernel/features.h hold, of those that matter here.
+struct KernelFeatures {
+  bool threads = false;
+  bool handlers = false;
+  bool heap = false;
+};
+
+// Notes that every function now in the module is Go's.
+void mark_go_functions(llvm::Module& module);
+
+// Declares the firmware's functions that the steps below may add calls to, and returns their names.
+std::vector<std::string> declare_kernel_hooks(llvm::Module& module);
+
+// Makes each feature flag a constant: true if code that sets it is reachable, and false otherwise.
+KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimizer);
+
+// Has Go code that can run during a collection report the memory that it overwrites.
+void insert_write_barriers(llvm::Module& module, KernelFeatures features);
+
+// In a program with threads, has functions check that their frames fit. Inlining must be over.
+void insert_stack_checks(llvm::Module& module, KernelFeatures features);
+
+}  // namespace vole::codegen
