@@ -13,7 +13,9 @@ namespace vole {
 // The number of the collection that is marking, or 0.
 inline volatile uint32_t marking = 0;
 
-[[gnu::always_inline]] inline bool barrier_needed() { return vole_uses_heap && user_code_preempts() && marking != 0; }
+[[gnu::always_inline]] inline bool barrier_needed() {
+  return vole_uses_heap && user_code_preempts() && marking != 0;
+}
 
 // Keeps whatever these words point to alive through this collection. Any context; a few steps a word.
 void shade(const void* address, size_t bytes);

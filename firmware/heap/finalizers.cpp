@@ -24,7 +24,9 @@ Watch* watching = nullptr;
 Watch* due = nullptr;
 RunnableQueue runner;
 
-Granule watched_by(const Watch& watch) { return start_of(granule_of(reinterpret_cast<void*>(~watch.hidden))); }
+Granule watched_by(const Watch& watch) {
+  return start_of(granule_of(reinterpret_cast<void*>(~watch.hidden)));
+}
 
 // Takes the watches of one kind whose objects are unmarked out of the list.
 void reap(Watch::Kind kind) {
@@ -43,7 +45,8 @@ void reap(Watch::Kind kind) {
     watch.next = due;
     due = &watch;
   }
-  for (const Watch* watch = due; watch != earlier; watch = watch->next) mark(reinterpret_cast<uintptr_t>(watch->object));
+  for (const Watch* watch = due; watch != earlier; watch = watch->next)
+    mark(reinterpret_cast<uintptr_t>(watch->object));
   finish_marking();
 }
 

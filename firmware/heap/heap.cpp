@@ -12,7 +12,9 @@ uint64_t allocations = 0;
 
 [[noreturn]] void out_of_memory() { fatal("out of memory"); }
 
-[[gnu::always_inline]] inline size_t whole_granules(size_t bytes) { return (bytes + granule_bytes - 1) & ~(granule_bytes - 1); }
+[[gnu::always_inline]] inline size_t whole_granules(size_t bytes) {
+  return (bytes + granule_bytes - 1) & ~(granule_bytes - 1);
+}
 
 [[gnu::always_inline]] inline void* try_allocate(size_t bytes, Tag kind, uintptr_t layout) {
   vole_uses_heap = true;
@@ -132,8 +134,10 @@ void vole_free(void* memory) {
 size_t vole_malloc_size(void* memory) {
   const heap::Exclusive exclusive;
   // The newest object has no tag after it yet.
-  if (heap::space.run_bytes != 0) heap::replace_tag(heap::granule_of(heap::space.cursor), heap::inside, heap::hole);
+  if (heap::space.run_bytes != 0)
+    heap::replace_tag(heap::granule_of(heap::space.cursor), heap::inside, heap::hole);
   const char* end = heap::address_of(heap::end_of(heap::granule_of(memory)));
-  if (heap::space.run_bytes != 0) heap::replace_tag(heap::granule_of(heap::space.cursor), heap::hole, heap::inside);
+  if (heap::space.run_bytes != 0)
+    heap::replace_tag(heap::granule_of(heap::space.cursor), heap::hole, heap::inside);
   return end - static_cast<char*>(memory);
 }

@@ -20,7 +20,9 @@ namespace {
 Granule* stack_pointer = nullptr;
 volatile bool unscanned = false;
 
-[[gnu::always_inline]] inline Granule* stack_bottom() { return reinterpret_cast<Granule*>(space.base + space.top); }
+[[gnu::always_inline]] inline Granule* stack_bottom() {
+  return reinterpret_cast<Granule*>(space.base + space.top);
+}
 
 void scan(const void* start, const void* end, uintptr_t layout) {
   const uint32_t short_pattern = layout >> 6;
@@ -33,7 +35,8 @@ void scan(const void* start, const void* end, uintptr_t layout) {
   }
   uint32_t index = 0;
   for (const auto* word = static_cast<const uintptr_t*>(start); word < end; ++word) {
-    if (offset_of(reinterpret_cast<void*>(*word)) < space.top && (pattern[index / 32] >> index % 32 & 1) != 0) mark(*word);
+    if (offset_of(reinterpret_cast<void*>(*word)) < space.top && (pattern[index / 32] >> index % 32 & 1) != 0)
+      mark(*word);
     if (++index == length) index = 0;
   }
 }

@@ -22,7 +22,8 @@ int class_of(size_t bytes) {
   for (const auto* end = reinterpret_cast<uint64_t*>(start + bytes); words != end; ++words) *words = 0;
 }
 
-// Holes of a higher class always fit. In the request's own class, only a thorough search looks past the first.
+// Holes of a higher class always fit. In the request's own class, only a thorough search looks past the
+// first.
 bool run_from_hole(size_t bytes, bool thorough) {
   for (Hole** list = &space.holes[class_of(bytes)]; list != space.holes + size_classes; ++list) {
     for (Hole** link = list; *link != nullptr; link = &(*link)->next) {
@@ -92,7 +93,8 @@ void replace_tag(Granule granule, Tag from, Tag to) {
 
 Granule start_of(Granule granule) {
   for (;;) {
-    const uint32_t kinds_up_to_here = (tag_words()[granule / tags_per_word] & kind_mask * each_tag) << (28 - shift_of(granule));
+    const uint32_t kinds_up_to_here = (tag_words()[granule / tags_per_word] & kind_mask * each_tag)
+                                      << (28 - shift_of(granule));
     if (kinds_up_to_here >> 28 != inside) return granule;
     if (kinds_up_to_here == 0) granule -= granule % tags_per_word;
     --granule;
@@ -102,7 +104,8 @@ Granule start_of(Granule granule) {
 Granule end_of(Granule granule) {
   for (;;) {
     ++granule;
-    const uint32_t kinds_from_here = (tag_words()[granule / tags_per_word] & kind_mask * each_tag) >> shift_of(granule);
+    const uint32_t kinds_from_here =
+        (tag_words()[granule / tags_per_word] & kind_mask * each_tag) >> shift_of(granule);
     if ((kinds_from_here & kind_mask) != inside) return granule;
     if (kinds_from_here == 0) granule |= tags_per_word - 1;
   }
@@ -126,7 +129,8 @@ void retire_run() {
 #ifdef VOLE_GC_ALWAYS
   collect();
 #endif
-  if (bytes > space.run_bytes && !find_run(bytes)) [[unlikely]] return nullptr;
+  if (bytes > space.run_bytes && !find_run(bytes)) [[unlikely]]
+    return nullptr;
   char* start = space.cursor;
   space.cursor = start + bytes;
   space.run_bytes -= bytes;

@@ -1,8 +1,8 @@
 // How the heap's memory is laid out. Private to the heap.
 //
-// Objects are runs of 8-byte granules, with no header. A table ahead of them has a 4-bit tag for each granule:
-// an object or a hole starts wherever the tag's kind is not `inside`. Only the part below `top` has been
-// touched, in the table and in the objects; above it lies the collector's mark stack.
+// Objects are runs of 8-byte granules, with no header. A table ahead of them has a 4-bit tag for each
+// granule: an object or a hole starts wherever the tag's kind is not `inside`. Only the part below `top` has
+// been touched, in the table and in the objects; above it lies the collector's mark stack.
 #pragma once
 
 #include <stddef.h>
@@ -44,8 +44,8 @@ struct Space {
   char* cursor = nullptr;  // the zeroed run that allocation is cutting from; its tags are all `inside`
   size_t run_bytes = 0;
   char* base = nullptr;
-  size_t top = 0;       // these three count bytes from the base; a hole's tag stands at the top
-  size_t limit = 0;     // collect rather than grow past this
+  size_t top = 0;    // these three count bytes from the base; a hole's tag stands at the top
+  size_t limit = 0;  // collect rather than grow past this
   size_t capacity = 0;
   uint32_t collections = 0;
   Hole* holes[size_classes] = {};
@@ -53,17 +53,25 @@ struct Space {
 
 inline Space space;
 
-[[gnu::always_inline]] inline volatile uint32_t* tag_words() { return reinterpret_cast<uint32_t*>(vole_heap_start); }
+[[gnu::always_inline]] inline volatile uint32_t* tag_words() {
+  return reinterpret_cast<uint32_t*>(vole_heap_start);
+}
 [[gnu::always_inline]] inline uint32_t shift_of(Granule granule) { return granule % tags_per_word * 4; }
-[[gnu::always_inline]] inline Tag tag_at(Granule granule) { return tag_words()[granule / tags_per_word] >> shift_of(granule) & 15; }
-[[gnu::always_inline]] inline char* address_of(Granule granule) { return space.base + granule * granule_bytes; }
+[[gnu::always_inline]] inline Tag tag_at(Granule granule) {
+  return tag_words()[granule / tags_per_word] >> shift_of(granule) & 15;
+}
+[[gnu::always_inline]] inline char* address_of(Granule granule) {
+  return space.base + granule * granule_bytes;
+}
 
 // At least `space.top` for an address outside the heap.
 [[gnu::always_inline]] inline size_t offset_of(const void* address) {
   return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(space.base);
 }
 
-[[gnu::always_inline]] inline Granule granule_of(const void* address) { return offset_of(address) / granule_bytes; }
+[[gnu::always_inline]] inline Granule granule_of(const void* address) {
+  return offset_of(address) / granule_bytes;
+}
 
 // Handlers and other threads change tags too, and eight share a word.
 [[gnu::always_inline]] inline void add_to_tag(Granule granule, Tag bits, bool shared) {

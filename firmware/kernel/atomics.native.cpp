@@ -34,48 +34,48 @@ class Indivisible {
 
 // The names are built into the compiler, so they can be given to the assembler only.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define DEFINE(Result, name, bytes, parameters)                        \
+#define DEFINE(Result, name, bytes, parameters)                       \
   Result vole_##name##_##bytes parameters asm("__" #name "_" #bytes); \
   Result vole_##name##_##bytes parameters
 
-#define UPDATE(T, bytes, name, sync_name, result)                                         \
-  DEFINE(T, atomic_##name, bytes, (volatile T * address, T operand, int /*order*/)) {     \
-    const Indivisible indivisible;                                                        \
-    const T old = *address;                                                               \
-    *address = static_cast<T>(result);                                                    \
-    return old;                                                                           \
-  }                                                                                       \
-  DEFINE(T, sync_##sync_name, bytes, (volatile T * address, T operand)) {                 \
-    return vole_atomic_##name##_##bytes(address, operand, 0);                             \
+#define UPDATE(T, bytes, name, sync_name, result)                                     \
+  DEFINE(T, atomic_##name, bytes, (volatile T * address, T operand, int /*order*/)) { \
+    const Indivisible indivisible;                                                    \
+    const T old = *address;                                                           \
+    *address = static_cast<T>(result);                                                \
+    return old;                                                                       \
+  }                                                                                   \
+  DEFINE(T, sync_##sync_name, bytes, (volatile T * address, T operand)) {             \
+    return vole_atomic_##name##_##bytes(address, operand, 0);                         \
   }
 
-#define ATOMICS(T, bytes)                                                                           \
-  UPDATE(T, bytes, exchange, lock_test_and_set, operand)                                            \
-  UPDATE(T, bytes, fetch_add, fetch_and_add, old + operand)                                         \
-  UPDATE(T, bytes, fetch_sub, fetch_and_sub, old - operand)                                         \
-  UPDATE(T, bytes, fetch_and, fetch_and_and, (old & operand))                                       \
-  UPDATE(T, bytes, fetch_or, fetch_and_or, old | operand)                                           \
-  UPDATE(T, bytes, fetch_xor, fetch_and_xor, old ^ operand)                                         \
-  UPDATE(T, bytes, fetch_nand, fetch_and_nand, ~(old & operand))                                    \
-  DEFINE(T, atomic_load, bytes, (const volatile T* address, int /*order*/)) {                       \
-    const Indivisible indivisible;                                                                  \
-    return *address;                                                                                \
-  }                                                                                                 \
-  DEFINE(void, atomic_store, bytes, (volatile T * address, T value, int /*order*/)) {               \
-    const Indivisible indivisible;                                                                  \
-    *address = value;                                                                               \
-  }                                                                                                 \
-  DEFINE(T, sync_val_compare_and_swap, bytes, (volatile T * address, T expected, T desired)) {      \
-    const Indivisible indivisible;                                                                  \
-    const T old = *address;                                                                         \
-    if (old == expected) *address = desired;                                                        \
-    return old;                                                                                     \
-  }                                                                                                 \
-  DEFINE(bool, atomic_compare_exchange, bytes,                                                      \
-         (volatile T * address, T * expected, T desired, int /*success*/, int /*failure*/)) {       \
-    const T wanted = *expected;                                                                     \
-    *expected = vole_sync_val_compare_and_swap_##bytes(address, wanted, desired);                   \
-    return *expected == wanted;                                                                     \
+#define ATOMICS(T, bytes)                                                                      \
+  UPDATE(T, bytes, exchange, lock_test_and_set, operand)                                       \
+  UPDATE(T, bytes, fetch_add, fetch_and_add, old + operand)                                    \
+  UPDATE(T, bytes, fetch_sub, fetch_and_sub, old - operand)                                    \
+  UPDATE(T, bytes, fetch_and, fetch_and_and, (old & operand))                                  \
+  UPDATE(T, bytes, fetch_or, fetch_and_or, old | operand)                                      \
+  UPDATE(T, bytes, fetch_xor, fetch_and_xor, old ^ operand)                                    \
+  UPDATE(T, bytes, fetch_nand, fetch_and_nand, ~(old & operand))                               \
+  DEFINE(T, atomic_load, bytes, (const volatile T* address, int /*order*/)) {                  \
+    const Indivisible indivisible;                                                             \
+    return *address;                                                                           \
+  }                                                                                            \
+  DEFINE(void, atomic_store, bytes, (volatile T * address, T value, int /*order*/)) {          \
+    const Indivisible indivisible;                                                             \
+    *address = value;                                                                          \
+  }                                                                                            \
+  DEFINE(T, sync_val_compare_and_swap, bytes, (volatile T * address, T expected, T desired)) { \
+    const Indivisible indivisible;                                                             \
+    const T old = *address;                                                                    \
+    if (old == expected) *address = desired;                                                   \
+    return old;                                                                                \
+  }                                                                                            \
+  DEFINE(bool, atomic_compare_exchange, bytes,                                                 \
+         (volatile T * address, T * expected, T desired, int /*success*/, int /*failure*/)) {  \
+    const T wanted = *expected;                                                                \
+    *expected = vole_sync_val_compare_and_swap_##bytes(address, wanted, desired);              \
+    return *expected == wanted;                                                                \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

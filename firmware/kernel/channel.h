@@ -9,8 +9,8 @@
 
 namespace vole {
 
-// A queue of at most `Capacity` values between any number of tasks and threads. Values move under the lock, so
-// keep them small. An abandoned wait sends or takes nothing.
+// A queue of at most `Capacity` values between any number of tasks and threads. Values move under the lock,
+// so keep them small. An abandoned wait sends or takes nothing.
 template <typename T, size_t Capacity>
 class Channel {
   static_assert(Capacity > 0, "a channel needs room for one value");

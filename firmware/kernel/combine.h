@@ -38,8 +38,8 @@ void for_each_operation(std::tuple<Ops...>& operations, Visit visit) {
 
 }  // namespace detail
 
-// Ends with the first of its operations to end, and cancels the others. Of several that are ready the leftmost
-// wins. The result is a variant whose index() is the winner's position.
+// Ends with the first of its operations to end, and cancels the others. Of several that are ready the
+// leftmost wins. The result is a variant whose index() is the winner's position.
 template <Operation... Ops>
 class Select {
  public:
@@ -114,8 +114,9 @@ class Join {
   }
 
   auto result() {
-    return std::apply([](Ops&... each) { return std::tuple<detail::ValueOf<Ops>...>{detail::value_of(each)...}; },
-                      operations_);
+    return std::apply(
+        [](Ops&... each) { return std::tuple<detail::ValueOf<Ops>...>{detail::value_of(each)...}; },
+        operations_);
   }
 
  private:

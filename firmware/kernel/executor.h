@@ -1,5 +1,5 @@
-// Each thread runs an executor: a queue of ready tasks, run in turn. This is the kernel's inside; programs and
-// drivers use kernel/operation.h and kernel/task.h.
+// Each thread runs an executor: a queue of ready tasks, run in turn. This is the kernel's inside; programs
+// and drivers use kernel/operation.h and kernel/task.h.
 #pragma once
 
 #include <stddef.h>
@@ -84,9 +84,9 @@ struct Executor {
   uint8_t priority = 0;
   uint8_t core = 0;
   bool asleep = false;
-  bool unlisted = false;                   // not among the threads that the scheduler looks at
-  bool suspended = false;                  // does not run even when woken
-  void* saved_context = nullptr;           // its stack pointer while another thread runs
+  bool unlisted = false;          // not among the threads that the scheduler looks at
+  bool suspended = false;         // does not run even when woken
+  void* saved_context = nullptr;  // its stack pointer while another thread runs
   Executor* next_listed = nullptr;
   const volatile uint8_t* lends_to = nullptr;  // the owner's index, in the mutex that it waits for
   char* stack_bottom = nullptr;
@@ -122,7 +122,9 @@ unsigned core_number();
   return vole_uses_threads ? *executors[task.thread] : main_executor;
 }
 
-[[gnu::always_inline]] inline uint8_t this_thread_index() { return vole_uses_threads ? this_executor().index : 0; }
+[[gnu::always_inline]] inline uint8_t this_thread_index() {
+  return vole_uses_threads ? this_executor().index : 0;
+}
 
 [[gnu::always_inline]] inline char* stack_top_of(const Executor& executor) {
   return vole_uses_threads && executor.stack_top != nullptr ? executor.stack_top : vole_stack_top;

@@ -6,19 +6,19 @@
 #pragma once
 
 extern "C" {
-inline bool vole_uses_jobs = false;          // tasks other than goroutines
-inline bool vole_uses_go_waits = false;      // waits that only another goroutine ends, so deadlock is possible
-inline bool vole_uses_select = false;        // select statements that wait
-inline bool vole_uses_go_timers = false;     // channels that a timer feeds
-inline bool vole_uses_go_locals = false;     // the two words behind defer and recover
-inline bool vole_uses_wakers = false;        // timers and operations, which wake tasks from interrupts
-inline bool vole_uses_handlers = false;      // the user's own interrupt handlers
-inline bool vole_uses_threads = false;       // a second thread
-inline bool vole_uses_second_core = false;   // a thread on core 1
-inline bool vole_uses_heap = false;          // the collector
-inline bool vole_uses_pins = false;          // heap objects that are roots
-inline bool vole_uses_finalizers = false;    // finalizers, cleanups and weak pointers
-inline bool vole_uses_statistics = false;    // counts of allocations
+inline bool vole_uses_jobs = false;         // tasks other than goroutines
+inline bool vole_uses_go_waits = false;     // waits that only another goroutine ends, so deadlock is possible
+inline bool vole_uses_select = false;       // select statements that wait
+inline bool vole_uses_go_timers = false;    // channels that a timer feeds
+inline bool vole_uses_go_locals = false;    // the two words behind defer and recover
+inline bool vole_uses_wakers = false;       // timers and operations, which wake tasks from interrupts
+inline bool vole_uses_handlers = false;     // the user's own interrupt handlers
+inline bool vole_uses_threads = false;      // a second thread
+inline bool vole_uses_second_core = false;  // a thread on core 1
+inline bool vole_uses_heap = false;         // the collector
+inline bool vole_uses_pins = false;         // heap objects that are roots
+inline bool vole_uses_finalizers = false;   // finalizers, cleanups and weak pointers
+inline bool vole_uses_statistics = false;   // counts of allocations
 }
 
 namespace vole {

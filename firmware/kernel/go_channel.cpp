@@ -31,7 +31,9 @@ using UnalignedWord [[gnu::aligned(1)]] = uint32_t;
   }
 }
 
-[[gnu::noinline]] void move_buffered(const GoChannel& channel, void* to, const void* from) { move(channel, to, from); }
+[[gnu::noinline]] void move_buffered(const GoChannel& channel, void* to, const void* from) {
+  move(channel, to, from);
+}
 
 void* place(const GoChannel& channel, size_t position) {
   position += channel.first;
@@ -117,8 +119,9 @@ template <bool Send>
     {
       const LockIf lock(kernel_is_preempted());
       // Where select is linked too, one copy of the code serves both.
-      const Attempt attempt = vole_uses_select ? (Send ? try_send(*channel, value) : try_receive(*channel, value))
-                                               : (Send ? send_now(*channel, value) : receive_now(*channel, value));
+      const Attempt attempt = vole_uses_select
+                                  ? (Send ? try_send(*channel, value) : try_receive(*channel, value))
+                                  : (Send ? send_now(*channel, value) : receive_now(*channel, value));
       if (attempt != Attempt::must_wait) return attempt == Attempt::done;
       begin_go_wait();
       Goroutine& goroutine = this_goroutine();

@@ -11,7 +11,8 @@ namespace vole {
 
 struct GoTimer;
 
-// The queues hold goroutines that wait for this channel alone, and SelectWaiters. All of it is under the lock.
+// The queues hold goroutines that wait for this channel alone, and SelectWaiters. All of it is under the
+// lock.
 struct GoChannel {
   RunnableQueue receivers;
   RunnableQueue senders;
@@ -30,7 +31,8 @@ struct SelectCase {
   bool send;
 };
 
-// One waiting select statement. It lies in the goroutine's scratch memory, followed by a waiter for each case.
+// One waiting select statement. It lies in the goroutine's scratch memory, followed by a waiter for each
+// case.
 struct Selection {
   static constexpr int undecided = -1;
   static constexpr int look_again = -2;
@@ -40,7 +42,9 @@ struct Selection {
   int chosen = undecided;
   Goroutine* goroutine = nullptr;
 
-  [[nodiscard]] bool open() const { return chosen == undecided && !(vole_uses_go_timers && timed && !timer.pending()); }
+  [[nodiscard]] bool open() const {
+    return chosen == undecided && !(vole_uses_go_timers && timed && !timer.pending());
+  }
 };
 
 struct SelectWaiter : Runnable {

@@ -15,7 +15,9 @@ uint32_t random_below(uint32_t limit) {
   return ((state >> 16) * limit) >> 16;
 }
 
-RunnableQueue& queue_of(const SelectCase& each) { return each.send ? each.channel->senders : each.channel->receivers; }
+RunnableQueue& queue_of(const SelectCase& each) {
+  return each.send ? each.channel->senders : each.channel->receivers;
+}
 
 // Whether the case may be able to go on. A select's own waiters are no partners for it.
 bool looks_ready(const SelectCase& each, const Selection* own) {
@@ -45,7 +47,8 @@ int run_ready_case(const SelectCase* cases, int count) {
     if (picked < 0) return no_case;
     const SelectCase& each = cases[picked];
     const LockIf lock(kernel_is_preempted());
-    const Attempt attempt = each.send ? try_send(*each.channel, each.value) : try_receive(*each.channel, each.value);
+    const Attempt attempt =
+        each.send ? try_send(*each.channel, each.value) : try_receive(*each.channel, each.value);
     if (attempt != Attempt::must_wait) return 2 * picked + static_cast<int>(attempt);
   }
 }

@@ -81,7 +81,8 @@ void fire_if_due(GoTimer& timer) {
   // A ticker drops the beats that nobody took.
   int64_t next = 0;
   if (period != 0) {
-    const int64_t missed = late < period ? 0 : late - static_cast<int64_t>(static_cast<uint64_t>(late) % period);
+    const int64_t missed =
+        late < period ? 0 : late - static_cast<int64_t>(static_cast<uint64_t>(late) % period);
     if (__builtin_add_overflow(due + missed, period, &next)) next = INT64_MAX;
   }
   {
@@ -119,7 +120,8 @@ vole::GoTimer* vole_go_new_callback_timer(vole::Closure<int64_t>* fire) {
 
 // A due time of 0 stops the timer. Returns whether it was pending.
 bool vole_go_set_timer(vole::GoTimer* timer, int64_t due, int64_t period) {
-  if (vole_uses_jobs && timer->channel == nullptr) return vole::set_callback(*static_cast<vole::CallbackTimer*>(timer), due);
+  if (vole_uses_jobs && timer->channel == nullptr)
+    return vole::set_callback(*static_cast<vole::CallbackTimer*>(timer), due);
   return vole_uses_go_timers && vole::set_channel_timer(*timer, due, period);
 }
 

@@ -70,15 +70,17 @@ static_assert(sizeof(FirstFrames) == sizeof(SavedFrames));
 
 // Copies the running goroutine's frames to the heap.
 [[gnu::always_inline]] inline SavedFrames* save_frames(Executor& executor, Goroutine& goroutine,
-                                                                        const char* bottom, const char* top) {
+                                                       const char* bottom, const char* top) {
   const size_t bytes = top - bottom;
   const bool has_locals = vole_uses_go_locals && (executor.go_locals[0] | executor.go_locals[1]) != 0;
   const size_t needed = bytes + (has_locals ? sizeof(WordPair) : 0);
   SavedFrames* frames = goroutine.frames;
-  if (frames == nullptr || frames->capacity < needed) [[unlikely]] frames = grow_frames(goroutine, needed);
+  if (frames == nullptr || frames->capacity < needed) [[unlikely]]
+    frames = grow_frames(goroutine, needed);
   if (vole_uses_go_locals) {
     frames->has_locals = has_locals;
-    if (has_locals) *reinterpret_cast<WordPair*>(frames->bytes() + bytes) = {executor.go_locals[0], executor.go_locals[1]};
+    if (has_locals)
+      *reinterpret_cast<WordPair*>(frames->bytes() + bytes) = {executor.go_locals[0], executor.go_locals[1]};
   }
   // A handler or another thread may deliver a value to the slot during the copy. That happens once at most.
   for (;;) {
@@ -94,7 +96,8 @@ static_assert(sizeof(FirstFrames) == sizeof(SavedFrames));
 
 void load_locals(Executor& executor, SavedFrames* frames, size_t saved_bytes) {
   WordPair locals = {};
-  if (frames != nullptr && frames->has_locals) locals = *reinterpret_cast<WordPair*>(frames->bytes() + saved_bytes);
+  if (frames != nullptr && frames->has_locals)
+    locals = *reinterpret_cast<WordPair*>(frames->bytes() + saved_bytes);
   executor.go_locals[0] = locals.first;
   executor.go_locals[1] = locals.second;
 }
@@ -111,7 +114,8 @@ void load_locals(Executor& executor, SavedFrames* frames, size_t saved_bytes) {
     return;
   }
   char* top = stack_top_of(executor);
-  plan.save = current == nullptr ? nullptr : save_frames(executor, *current, reinterpret_cast<char*>(&plan + 1), top);
+  plan.save =
+      current == nullptr ? nullptr : save_frames(executor, *current, reinterpret_cast<char*>(&plan + 1), top);
   SavedFrames* frames = next.frames;
   const size_t bytes = next.saved_bytes;
   if (frames == nullptr) [[unlikely]] {
@@ -142,7 +146,8 @@ void start_goroutine(Closure<>* function, uint8_t thread) {
 bool stays_in_place(const void* address) {
   if (!vole_go_starts_goroutines) return true;
   const Executor& executor = this_executor();
-  const char* bottom = vole_uses_threads && executor.stack_bottom != nullptr ? executor.stack_bottom : vole_stack_bottom;
+  const char* bottom =
+      vole_uses_threads && executor.stack_bottom != nullptr ? executor.stack_bottom : vole_stack_bottom;
   return address < bottom || address >= stack_top_of(executor);
 }
 

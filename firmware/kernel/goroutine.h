@@ -1,7 +1,7 @@
 // Goroutines share their thread's stack.
 //
-// A goroutine that waits runs the executor's loop itself, below its own frames. Only when another goroutine is
-// next are its frames copied to the heap, and that one's copied back to the addresses that they had. So a
+// A goroutine that waits runs the executor's loop itself, below its own frames. Only when another goroutine
+// is next are its frames copied to the heap, and that one's copied back to the addresses that they had. So a
 // goroutine costs what it holds while waiting, and a lone sleeper costs no copying at all.
 //
 // Nothing may point into a waiting goroutine's frames except its own `slot`, which slot_of translates.
@@ -52,7 +52,8 @@ void plan_switch(StackSwitch& plan);
   char* slot = static_cast<char*>(goroutine.slot);
   if (!vole_go_starts_goroutines) return slot;
   if (user_code_preempts()) goroutine.slot_written = true;
-  const uintptr_t stack_pointer = reinterpret_cast<uintptr_t>(stack_top_of(executor_of(goroutine))) - goroutine.saved_bytes;
+  const uintptr_t stack_pointer =
+      reinterpret_cast<uintptr_t>(stack_top_of(executor_of(goroutine))) - goroutine.saved_bytes;
   const uintptr_t offset = reinterpret_cast<uintptr_t>(slot) - stack_pointer;
   return offset < goroutine.saved_bytes ? goroutine.frames->bytes() + offset : slot;
 }

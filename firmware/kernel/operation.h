@@ -83,9 +83,9 @@ struct Destroyer {
 
 }  // namespace detail
 
-// Waits with the calling goroutine, while the thread's other tasks run. The operation moves off the stack into
-// memory that the goroutine keeps, so only a goroutine's first wait of some size allocates.
-// Inside a C++ task it blocks the thread. Not for interrupt handlers.
+// Waits with the calling goroutine, while the thread's other tasks run. The operation moves off the stack
+// into memory that the goroutine keeps, so only a goroutine's first wait of some size allocates. Inside a C++
+// task it blocks the thread. Not for interrupt handlers.
 template <Operation Op>
 auto park(Op operation) {
   static_assert(alignof(Op) <= 8);
@@ -94,7 +94,8 @@ auto park(Op operation) {
   if (!vole_go_starts_goroutines || (vole_uses_jobs && this_executor().in_job)) {
     return detail::park_in_place(operation);
   }
-  const detail::Destroyer<Op> moved{new (detail::goroutine_scratch(sizeof(Op))) Op(static_cast<Op&&>(operation))};
+  const detail::Destroyer<Op> moved{new (detail::goroutine_scratch(sizeof(Op)))
+                                        Op(static_cast<Op&&>(operation))};
   return detail::park_in_place(*moved.operation);
 }
 
@@ -116,8 +117,10 @@ class Yield : public BasicOperation {
  public:
   bool poll(Waker waker) {
     if (yielded_) return true;
-    yielded_ = true;
-    waker.wake();
+    // A turn that is due from an earlier wake comes before the others', so it does not count.
+    const Lock lock;
+    yielded_ = waker.task().kind == Runnable::Kind::blocked_thread || waker.task().next == nullptr;
+    wake_locked(waker.task());
     return false;
   }
 

@@ -1,7 +1,8 @@
 // Threads that want to run are listed by priority, and each core runs the first that is its own.
 //
-// A thread that sleeps for a mutex stays listed, and its turn goes to the mutex's owner, or to whoever that one
-// waits for. That is all there is to priority inheritance: no priority changes, so none has to be put back.
+// A thread that sleeps for a mutex stays listed, and its turn goes to the mutex's owner, or to whoever that
+// one waits for. That is all there is to priority inheritance: no priority changes, so none has to be put
+// back.
 //
 // There is no idle thread. With nothing to run, a core sleeps on the stack of the thread that ran last.
 #include "kernel/scheduler.h"
@@ -9,8 +10,6 @@
 #include "heap/barrier.h"
 #include "kernel/thread.h"
 #include "kernel/time.h"
-
-char* vole_stack_limits[VOLE_CORES] = {};
 
 namespace vole {
 
@@ -29,6 +28,7 @@ namespace {
 constexpr uint32_t stack_canary = 0x57AC6A4D;
 
 Executor* first_listed = &main_executor;
+char* stack_limits[VOLE_CORES] = {};  // null for the main stack, which has a guard
 uint32_t preemption_bans = 0;
 volatile uint32_t switches_seen_in[VOLE_CORES] = {};  // the last collection during which each core switched
 Duration time_slice = milliseconds(1);
@@ -37,8 +37,12 @@ bool slice_running = false;
 volatile bool second_core_running = false;
 
 [[gnu::always_inline]] inline unsigned cores() { return two_cores() ? 2 : 1; }
-[[gnu::always_inline]] inline bool can_run(const Executor& thread) { return !thread.asleep && !thread.suspended; }
-[[gnu::always_inline]] inline bool is_on(const Executor& thread, unsigned core) { return !two_cores() || thread.core == core; }
+[[gnu::always_inline]] inline bool can_run(const Executor& thread) {
+  return !thread.asleep && !thread.suspended;
+}
+[[gnu::always_inline]] inline bool is_on(const Executor& thread, unsigned core) {
+  return !two_cores() || thread.core == core;
+}
 
 // Behind its equals.
 [[gnu::always_inline]] inline void list(Executor& thread) {
@@ -89,7 +93,8 @@ constexpr int longest_chain = 8;
 }
 
 [[gnu::always_inline]] inline bool needs_slice(const Executor& thread) {
-  for (const Executor* next = thread.next_listed; next != nullptr && next->priority == thread.priority; next = next->next_listed) {
+  for (const Executor* next = thread.next_listed; next != nullptr && next->priority == thread.priority;
+       next = next->next_listed) {
     if (is_on(*next, thread.core)) return !slice_running && !thread.unlisted && time_slice.nanoseconds != 0;
   }
   return false;
@@ -212,12 +217,13 @@ bool take_index(Executor& thread) {
     starts_slice = needs_slice(*to);
     if (starts_slice) slice_running = true;
   }
-  if (starts_slice) [[unlikely]] slice_timer.start(deadline_after(time_slice), nullptr);
+  if (starts_slice) [[unlikely]]
+    slice_timer.start(deadline_after(time_slice), nullptr);
   if (collection != 0) [[unlikely]] {
     shade_thread(*to);
     switches_seen_in[core] = collection;
   }
-  vole_stack_limits[core] = to->stack_limit;
+  stack_limits[core] = to->stack_limit;
   switch_thread_state(from, *to);
   return to->saved_context;
 }
@@ -263,7 +269,8 @@ void set_suspended(Executor& thread, bool suspended) {
 }
 
 uint8_t inherited_priority(const Executor& thread) {
-  for (const Executor* listed = first_listed; listed != nullptr && listed->priority > thread.priority; listed = listed->next_listed) {
+  for (const Executor* listed = first_listed; listed != nullptr && listed->priority > thread.priority;
+       listed = listed->next_listed) {
     const Executor* link = listed;
     for (int step = 0; step < longest_chain && link != nullptr; ++step, link = creditor_of(*link)) {
       if (link == &thread) return listed->priority;
@@ -323,6 +330,18 @@ void yield_thread() {
 
 }  // namespace vole
 
-void vole_check_stack() {
-  if (!vole::in_interrupt()) vole::report_stack_overflow();
+// The report runs in the margin, as the stack pointer may be far outside the stack.
+[[gnu::noinline, gnu::cold]] static void vole_frame_overflows(char* limit) {
+  if (!vole::in_interrupt()) vole::call_on_stack(vole::report_stack_overflow, limit);
+}
+
+// The interrupt stack lies below the threads' own, so only a stack pointer that has just passed the limit
+// counts.
+void vole_check_frame(const char* stack_pointer, size_t local_bytes) {
+  constexpr size_t unchecked_bytes = 1024;
+  char* limit = vole::stack_limits[vole::this_core()];
+  if (reinterpret_cast<uintptr_t>(limit) - reinterpret_cast<uintptr_t>(stack_pointer) <
+      local_bytes + unchecked_bytes) [[unlikely]] {
+    vole_frame_overflows(limit);
+  }
 }

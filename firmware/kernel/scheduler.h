@@ -44,7 +44,8 @@ void enable_thread_switching();
 // Has this core call switch_threads as soon as no handler runs and interrupts are not masked.
 void request_switch();
 // Lays out a context below `stack_top` that calls entry(function, argument).
-void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*), void* argument);
+void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*),
+                    void* argument);
 // Changes over what the saved context does not hold.
 void switch_thread_state(Executor& from, Executor& to);
 
@@ -57,8 +58,6 @@ void interrupt_other_core();
 }  // namespace vole
 
 extern "C" {
-// The build makes each function of a program with threads compare its stack pointer with this limit, and call
-// vole_check_stack if it lies just below.
-extern char* vole_stack_limits[VOLE_CORES];
-void vole_check_stack();
+// In a program with threads, the build starts functions with this.
+void vole_check_frame(const char* stack_pointer, size_t local_bytes);
 }

@@ -14,7 +14,7 @@ class Signal {
 
     [[gnu::always_inline]] bool poll(Waker waker) {
       Signal& signal = *signal_;
-      return signal.slot_.poll(waker, [&] [[gnu::always_inline]] {
+      return signal.slot_.poll(waker, [&]() __attribute__((always_inline)) {
         const bool raised = signal.raised_;
         signal.raised_ = false;
         return raised;

@@ -50,7 +50,8 @@ void print_thread_name() {
   } else if (thread.index == 0) {
     print("main");
   } else {
-    const char digits[] = {static_cast<char>('0' + thread.index / 10), static_cast<char>('0' + thread.index % 10), 0};
+    const char digits[] = {static_cast<char>('0' + thread.index / 10),
+                           static_cast<char>('0' + thread.index % 10), 0};
     print(thread.index < 10 ? &digits[1] : &digits[0]);
   }
 }

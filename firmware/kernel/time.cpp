@@ -30,15 +30,15 @@ Duration deadline_after(Duration delay) {
   return {deadline};
 }
 
-// The lock is held for one step of the search at a time. A removal may take away the place that the search has
-// reached, so then it starts again.
+// The lock is held for one step of the search at a time. A removal may take away the place that the search
+// has reached, so then it starts again.
 void Timer::start(Duration deadline, Runnable* task) {
   vole_uses_wakers = true;
   if (!clock_started) start_clock_once();
   deadline_ = deadline;
   task_ = task;
   Timer** link = &earliest;
-  for (uint32_t removals_seen = removals;; ) {
+  for (uint32_t removals_seen = removals;;) {
     const Lock lock;
     if (removals != removals_seen) {
       removals_seen = removals;

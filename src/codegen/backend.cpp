@@ -13,6 +13,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "codegen/kernel.h"
 #include "codegen/native_symbols.h"
 #include "codegen/stages.h"
 #include "support/error.h"
@@ -159,6 +160,7 @@ std::string compile_program(const Program& program, const Options& options, Dump
     program.fill(*module);
     dump(*module, "llvm-go.ll", dumps);
     verify(*module);
+    mark_go_functions(*module);
   }
   session.link_all(*module, program.bitcode);
   if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") &&
@@ -170,6 +172,8 @@ std::string compile_program(const Program& program, const Options& options, Dump
   list_definitions(*module, defined);
   list_definitions(*firmware, defined);
   std::vector<std::string> roots = early_roots(*module, native, options);
+  std::vector<std::string> roots_and_hooks = declare_kernel_hooks(*module);
+  llvm::append_range(roots_and_hooks, roots);
   yield_to_objects(*module, native, /*weak_only=*/true);
   yield_to_objects(*firmware, native, /*weak_only=*/false);
   declare_native_needs(*module, *firmware, native, roots);
@@ -180,6 +184,11 @@ std::string compile_program(const Program& program, const Options& options, Dump
   resolve_weak_references(*module, native);
   protect_claims(*module);
   Optimizer optimizer(*machine, options.optimization, defined);
+  internalize(*module, native, roots_and_hooks);
+  optimizer.remove_dead_code(*module);
+  KernelFeatures features = resolve_kernel_features(*module, optimizer);
+  insert_write_barriers(*module, features);
+  if (features.threads) roots.emplace_back(frame_check);
   internalize(*module, native, roots);
   optimizer.remove_dead_code(*module);
   set_function_attributes(*module, *machine, options.optimization);
@@ -190,8 +199,9 @@ std::string compile_program(const Program& program, const Options& options, Dump
   optimizer.remove_dead_code(*module);
   resolve_interrupt_claims(*module, options);
   set_function_attributes(*module, *machine, options.optimization);
-  internalize(*module, native, {"vole_reset", "vole_vectors"});
+  internalize(*module, native, {"vole_reset", "vole_vectors", frame_check});
   optimizer.finish(*module);
+  if (features.threads) insert_stack_checks(*module);
   dump(*module, "llvm-after.ll", dumps);
 
   if (dumps.enabled())

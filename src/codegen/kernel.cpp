@@ -21,7 +21,6 @@ using Functions = llvm::SetVector<llvm::Function*>;
 
 const char* const go_attribute = "vole-go";
 const char* const write_barrier = "vole_write_barrier";
-const char* const frame_check = "vole_check_frame";
 
 // ---- Features
 
@@ -55,7 +54,8 @@ void make_constant(llvm::GlobalVariable& flag, bool value, Functions& readers) {
 
 auto flags_in_use(llvm::Module& module) {
   return llvm::make_filter_range(module.globals(), [](const llvm::GlobalVariable& variable) {
-    return variable.getName().starts_with("vole_uses_") && variable.hasLocalLinkage() && !variable.use_empty();
+    return variable.getName().starts_with("vole_uses_") && variable.hasLocalLinkage() &&
+           !variable.use_empty();
   });
 }
 
@@ -68,7 +68,8 @@ Functions reachable_from_handlers(llvm::Module& module) {
   if (llvm::Function* claim = module.getFunction("vole_claim_interrupt")) {
     for (llvm::User* user : claim->users()) {
       auto* call = llvm::dyn_cast<llvm::CallBase>(user);
-      if (auto* handler = call ? llvm::dyn_cast<llvm::Function>(call->getArgOperand(1)) : nullptr) reached.insert(handler);
+      if (auto* handler = call ? llvm::dyn_cast<llvm::Function>(call->getArgOperand(1)) : nullptr)
+        reached.insert(handler);
     }
   }
   llvm::SmallPtrSet<llvm::FunctionType*, 8> indirect_types;
@@ -92,7 +93,9 @@ Functions reachable_from_handlers(llvm::Module& module) {
   return reached;
 }
 
-bool holds_pointer(const llvm::Type* type) { return type->isPointerTy() || llvm::any_of(type->subtypes(), holds_pointer); }
+bool holds_pointer(const llvm::Type* type) {
+  return type->isPointerTy() || llvm::any_of(type->subtypes(), holds_pointer);
+}
 
 struct Write {
   llvm::Value* address = nullptr;
@@ -101,7 +104,8 @@ struct Write {
 
 // The memory that the instruction overwrites, if pointers may be in it.
 Write pointer_write(llvm::Instruction& instruction) {
-  if (auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) return {bulk->getDest(), bulk->getLength()};
+  if (auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
+    return {bulk->getDest(), bulk->getLength()};
   auto of_value = [&](llvm::Value* address, llvm::Value* value, bool atomic) -> Write {
     llvm::Type* type = value->getType();
     // An atomic operation on a pointer may have been written as one on an integer.
@@ -124,7 +128,8 @@ Write pointer_write(llvm::Instruction& instruction) {
 // A call that can be inlined needs a location in any function that has debug information.
 llvm::CallInst* located(llvm::CallInst* call) {
   llvm::DISubprogram* scope = call->getFunction()->getSubprogram();
-  if (scope && !call->getDebugLoc()) call->setDebugLoc(llvm::DILocation::get(call->getContext(), 0, 0, scope));
+  if (scope && !call->getDebugLoc())
+    call->setDebugLoc(llvm::DILocation::get(call->getContext(), 0, 0, scope));
   return call;
 }
 
@@ -133,7 +138,8 @@ void insert_barriers_in(llvm::Function& function, llvm::Function& barrier) {
     Write write = pointer_write(instruction);
     if (!write.address || llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(write.address))) continue;
     llvm::IRBuilder<> builder(&instruction);
-    located(builder.CreateCall(&barrier, {write.address, builder.CreateZExtOrTrunc(write.bytes, builder.getInt32Ty())}));
+    located(builder.CreateCall(
+        &barrier, {write.address, builder.CreateZExtOrTrunc(write.bytes, builder.getInt32Ty())}));
   }
 }
 
@@ -214,13 +220,15 @@ void insert_write_barriers(llvm::Module& module, KernelFeatures features) {
   }
 }
 
-void insert_stack_checks(llvm::Module& module, KernelFeatures features) {
+void insert_stack_checks(llvm::Module& module) {
   llvm::Function* check = module.getFunction(frame_check);
   if (!check || check->isDeclaration()) return;
   for (llvm::Function& function : module) {
-    if (!features.threads || !needs_stack_check(function)) continue;
-    llvm::IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    llvm::CallInst* call = located(builder.CreateCall(check, {builder.CreateStackSave(), builder.getInt32(local_bytes(function))}));
+    if (!needs_stack_check(function)) continue;
+    llvm::IRBuilder<> builder(&function.getEntryBlock(),
+                              function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    llvm::CallInst* call = located(
+        builder.CreateCall(check, {builder.CreateStackSave(), builder.getInt32(local_bytes(function))}));
     llvm::InlineFunctionInfo inlined;
     llvm::InlineFunction(*call, inlined);
   }

@@ -29,7 +29,10 @@ KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimize
 // Has Go code that can run during a collection report the memory that it overwrites.
 void insert_write_barriers(llvm::Module& module, KernelFeatures features);
 
-// In a program with threads, has functions check that their frames fit. Inlining must be over.
-void insert_stack_checks(llvm::Module& module, KernelFeatures features);
+// The firmware's function that insert_stack_checks copies into others, and then removes.
+inline constexpr const char* frame_check = "vole_check_frame";
+
+// For a program with threads: has functions check that their frames fit. Inlining must be over.
+void insert_stack_checks(llvm::Module& module);
 
 }  // namespace vole::codegen

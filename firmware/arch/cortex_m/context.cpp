@@ -7,10 +7,10 @@
 #define SAVE_CORE_REGISTERS "stm r1!, {r4-r11, lr}\n"
 #define LOAD_CORE_REGISTERS "ldm r1!, {r4-r11, lr}\n"
 #else
-#define SAVE_CORE_REGISTERS                                                         \
+#define SAVE_CORE_REGISTERS                                                  \
   "stm r1!, {r4-r7}\n mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n" \
   "stm r1!, {r4-r7}\n mov r4, lr\n stm r1!, {r4}\n"
-#define LOAD_CORE_REGISTERS                                                                        \
+#define LOAD_CORE_REGISTERS                                                                 \
   "adds r1, #16\n ldm r1!, {r4-r7}\n mov r8, r4\n mov r9, r5\n mov r10, r6\n mov r11, r7\n" \
   "ldr r4, [r1]\n mov lr, r4\n subs r1, #32\n ldm r1!, {r4-r7}\n adds r1, #20\n"
 #endif

@@ -17,7 +17,9 @@ namespace vole {
 }
 
 // With interrupts masked: lets those that are pending run, and masks them again.
-[[gnu::always_inline]] inline void admit_interrupts() { asm volatile("cpsie i\n isb\n cpsid i" ::: "memory"); }
+[[gnu::always_inline]] inline void admit_interrupts() {
+  asm volatile("cpsie i\n isb\n cpsid i" ::: "memory");
+}
 
 // Sleeps until an interrupt is pending, masked or not.
 [[gnu::always_inline]] inline void wait_for_interrupt() { asm volatile("dsb\n wfi" ::: "memory"); }
@@ -39,6 +41,11 @@ namespace vole {
       : "+l"(to), "+l"(from)
       : "r"(end)
       : "r2", "r3", "cc", "memory");
+}
+
+// The function must not return.
+[[gnu::always_inline]] inline void call_on_stack(void (*function)(), char* stack_top) {
+  asm volatile("mov sp, %1\n bx %0" ::"r"(function), "r"(stack_top) : "memory");
 }
 
 inline void enable_interrupt(int number) {

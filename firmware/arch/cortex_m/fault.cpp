@@ -7,14 +7,17 @@ namespace {
 
 // Where there is no MPU these registers ignore writes, and the bus faults below RAM instead.
 struct Mpu {
-  uint32_t control, region_number, region_base, region_attributes;
+  uint32_t type, control, region_number, region_base, region_attributes;
 };
-constexpr uintptr_t mpu_address = 0xE000ED94;
+constexpr uintptr_t mpu_address = 0xE000ED90;
 constexpr uint32_t enable_over_default_map = 5;
 constexpr uint32_t base_selects_region = 1 << 4;
 
 [[gnu::always_inline]] inline void forbid(uint32_t region, uintptr_t base, uint32_t log2_bytes) {
   auto& mpu = register_at<Mpu>(mpu_address);
+#if __ARM_ARCH_ISA_THUMB < 2
+  if (mpu.type == 0) return;  // QEMU's Cortex-M0 has no regions, yet would heed the enable bit.
+#endif
   mpu.region_base = base + base_selects_region + region;
   mpu.region_attributes = ((log2_bytes - 1) << 1) | 1;
   mpu.control = enable_over_default_map;

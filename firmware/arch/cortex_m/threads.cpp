@@ -83,7 +83,8 @@ void enable_thread_switching() {
 
 [[gnu::always_inline]] void request_switch() { register_at(interrupt_control) = set_pendsv; }
 
-void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*), void* argument) {
+void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*),
+                    void* argument) {
   constexpr uint32_t to_thread_on_process_stack = 0xFFFFFFFD;
   constexpr uint32_t thumb_state = 1 << 24;
   Context* context = reinterpret_cast<Context*>(thread.stack_top) - 1;

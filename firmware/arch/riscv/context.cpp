@@ -2,7 +2,8 @@
 #include "kernel/goroutine.h"
 
 // These move ra and the preserved registers to or from the memory at a1.
-#define MOVE_INTEGER_REGISTERS(op) op " ra, 0(a1)\n.irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" op " s\\n, 4+4*\\n(a1)\n.endr\n"
+#define MOVE_INTEGER_REGISTERS(op) \
+  op " ra, 0(a1)\n.irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" op " s\\n, 4+4*\\n(a1)\n.endr\n"
 #ifdef __riscv_flen
 #define MOVE_REGISTERS(op) \
   MOVE_INTEGER_REGISTERS(op) ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\nf" op " fs\\n, 52+4*\\n(a1)\n.endr\n"

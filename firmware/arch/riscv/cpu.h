@@ -35,6 +35,11 @@ inline constexpr uint32_t status_interrupts_enabled = 8;
   return stack_pointer > vole_interrupt_stack_bottom && stack_pointer < vole_interrupt_stack_top;
 }
 
+// The function must not return.
+[[gnu::always_inline]] inline void call_on_stack(void (*function)(), char* stack_top) {
+  asm volatile("mv sp, %1\n jr %0" ::"r"(function), "r"(stack_top) : "memory");
+}
+
 // Copies [from, end), a multiple of 8 bytes. Compilers make a slower loop of this, or a call.
 [[gnu::always_inline]] inline void copy_word_pairs(void* to, const void* from, const void* end) {
   asm volatile(

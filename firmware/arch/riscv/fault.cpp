@@ -10,9 +10,11 @@ namespace {
   uint32_t cause = 0;
   const char* address = nullptr;
   uintptr_t instruction = 0;
-  asm volatile("csrr %0, mcause\n csrr %1, mtval\n csrr %2, mepc" : "=r"(cause), "=r"(address), "=r"(instruction));
+  asm volatile("csrr %0, mcause\n csrr %1, mtval\n csrr %2, mepc"
+               : "=r"(cause), "=r"(address), "=r"(instruction));
   cause &= 0x800003FF;
-  if ((cause == load_access || cause == store_access) && address >= vole_stack_guard && address < vole_stack_bottom) {
+  if ((cause == load_access || cause == store_access) && address >= vole_stack_guard &&
+      address < vole_stack_bottom) {
     report_stack_overflow();
   }
   report_fault(instruction);
@@ -23,7 +25,8 @@ namespace {
 // Only a locked entry binds machine mode. Entry 1 forbids everything from entry 0's address up to its own.
 void guard_main_stack() {
   constexpr uint32_t locked_top_of_range = 0x88;
-  asm volatile("csrw pmpaddr0, %0\n csrw pmpaddr1, %1\n csrw pmpcfg0, %2" ::"r"(reinterpret_cast<uintptr_t>(vole_stack_guard) >> 2),
+  asm volatile("csrw pmpaddr0, %0\n csrw pmpaddr1, %1\n csrw pmpcfg0, %2" ::"r"(
+                   reinterpret_cast<uintptr_t>(vole_stack_guard) >> 2),
                "r"(reinterpret_cast<uintptr_t>(vole_stack_bottom) >> 2), "r"(locked_top_of_range << 8)
                : "memory");
 }

@@ -33,13 +33,15 @@ constexpr int first_argument = 10 - 3;
       "beqz gp, 2f\n"
       "1: lui gp, %%hi(%1)\n jalr zero, %%lo(%1)(gp)\n"
       "2: addi sp, sp, -128\n"
-      ".irp n," OTHER_REGISTERS "\n sw x\\n, 4*\\n(sp)\n.endr\n"
+      ".irp n," OTHER_REGISTERS
+      "\n sw x\\n, 4*\\n(sp)\n.endr\n"
       "csrr a0, mepc\n sw a0, 8(sp)\n"
       "csrr a0, mstatus\n sw a0, 0(sp)\n"
 #ifdef __riscv_flen
       "bgez a0, 3f\n"  // The top bit says that the FPU's state is dirty.
       "addi sp, sp, -144\n sw a0, 0(sp)\n frcsr a0\n sw a0, 4(sp)\n"
-      ".irp n," FLOAT_REGISTERS "\n fsw f\\n, 16+4*\\n(sp)\n.endr\n"
+      ".irp n," FLOAT_REGISTERS
+      "\n fsw f\\n, 16+4*\\n(sp)\n.endr\n"
       "3:\n"
 #endif
       "li a0, %2\n sw zero, 0(a0)\n"
@@ -51,14 +53,16 @@ constexpr int first_argument = 10 - 3;
       "lw a0, 0(sp)\n"
 #ifdef __riscv_flen
       "bgez a0, 4f\n"
-      ".irp n," FLOAT_REGISTERS "\n flw f\\n, 16+4*\\n(sp)\n.endr\n"
+      ".irp n," FLOAT_REGISTERS
+      "\n flw f\\n, 16+4*\\n(sp)\n.endr\n"
       "lw a1, 4(sp)\n addi sp, sp, 144\n j 5f\n"
       "4: li a1, 0\n"
       "5: fscsr a1\n"
 #endif
       "csrw mstatus, a0\n"
       "lw a0, 8(sp)\n csrw mepc, a0\n"
-      ".irp n," OTHER_REGISTERS "\n lw x\\n, 4*\\n(sp)\n.endr\n"
+      ".irp n," OTHER_REGISTERS
+      "\n lw x\\n, 4*\\n(sp)\n.endr\n"
       "addi sp, sp, 128\n"
       "mret" ::"s"(switch_threads),
       "s"(vole_trap_entry), "i"(software_interrupt_pending), "i"(software_interrupt));
@@ -80,7 +84,8 @@ void enable_thread_switching() {
 
 void request_switch() { register_at(software_interrupt_pending) = 1; }
 
-void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*), void* argument) {
+void* first_context(const Executor& thread, void (*entry)(void (*)(void*), void*), void (*function)(void*),
+                    void* argument) {
   constexpr uintptr_t to_machine_mode_unmasked = 0x1880;
 #ifdef __riscv_flen
   constexpr uintptr_t fpu_state = 0x2000;  // on, and not yet used

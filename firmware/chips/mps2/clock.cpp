@@ -9,7 +9,7 @@ namespace {
 constexpr uint32_t nanoseconds_per_cycle = 40;
 constexpr int timer_interrupt = 9;
 constexpr uintptr_t control = 0x40001000;
-constexpr uintptr_t reload = 0x40001008;  // writing it sets the count too
+constexpr uintptr_t value = 0x40001004;  // with no reload value, it counts down once
 constexpr uintptr_t interrupt_clear = 0x4000100C;
 
 void on_timer() {
@@ -30,7 +30,7 @@ int64_t clock_now() { return static_cast<int64_t>(SystickCounter::read() * nanos
 
 void clock_set_alarm(int64_t deadline) {
   constexpr uint32_t count_and_interrupt = 9;
-  register_at(reload) = nanoseconds_until(deadline) / nanoseconds_per_cycle + 1;
+  register_at(value) = nanoseconds_until(deadline) / nanoseconds_per_cycle + 1;
   register_at(control) = count_and_interrupt;
 }
 

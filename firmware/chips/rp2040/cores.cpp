@@ -44,7 +44,8 @@ uint32_t state_before_parking = 0;
 }
 
 void drain_fifo() {
-  while ((register_at(fifo_status) & fifo_has_word) != 0) static_cast<void>(static_cast<uint32_t>(register_at(fifo_read)));
+  while ((register_at(fifo_status) & fifo_has_word) != 0)
+    static_cast<void>(static_cast<uint32_t>(register_at(fifo_read)));
 }
 
 void on_fifo() {
@@ -104,7 +105,10 @@ void start_second_core(void (*entry)(), void* stack_top) {
   register_at(force_off + clear_bits) = core_1_power;
 
   // The ROM echoes each word. After a wrong echo it expects the sequence from the start.
-  const uintptr_t sequence[] = {0, 0, 1, register_at(vector_table),
+  const uintptr_t sequence[] = {0,
+                                0,
+                                1,
+                                register_at(vector_table),
                                 reinterpret_cast<uintptr_t>(interrupt_stack + sizeof interrupt_stack),
                                 reinterpret_cast<uintptr_t>(second_core_reset)};
   for (size_t step = 0; step < sizeof sequence / sizeof *sequence;) {
