@@ -118,11 +118,6 @@ void Analyzer::check_builtin(syntax::Call& call, const Exprs& arguments) {
 }
 
 void Analyzer::check_printed(Expr& argument) {
-  // Go's compiler prints any integer constant of up to 64 bits, whatever the size of int.
-  if (is_constant(argument) && argument.type->kind == Kind::untyped_int &&
-      !argument.constant->fits(32, true)) {
-    convert_untyped(argument, basic(Kind::int64));
-  }
   if (!give_default_type(argument, "argument to print")) return;
   const Kind kind = types_.underlying(argument.type)->kind;
   if (kind == Kind::struct_ || kind == Kind::array)

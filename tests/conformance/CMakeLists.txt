@@ -1,0 +1,7 @@
+add_executable(conformance main.cpp known_failures.cpp selection.cpp verdict.cpp)
+target_compile_options(conformance PRIVATE -O0)
+target_compile_definitions(conformance PRIVATE VOLE_PROGRAM="$<TARGET_FILE:vole>"
+                           KNOWN_FAILURES="${CMAKE_CURRENT_SOURCE_DIR}/known_failures")
+target_link_libraries(conformance PRIVATE vole_cli vole_load)
+set_target_properties(conformance PROPERTIES OUTPUT_NAME vole-conformance)
+add_dependencies(conformance vole)
