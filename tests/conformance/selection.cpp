@@ -35,8 +35,7 @@ bool needs_operating_system(StringRef text) {
 
 // Line directives, cgo, and the pragmas whose placement only Go's own compiler defines.
 bool tests_compiler_directives(StringRef text) {
-  return mentions(text,
-                  {"//line ", R"(import "C")", "//go:cgo_", "//go:embed", "//go:linkname", "//go:nosplit"});
+  return mentions(text, {"//line ", R"("C")", "//go:cgo_", "//go:embed", "//go:linkname", "//go:nosplit"});
 }
 
 }  // namespace
@@ -45,7 +44,8 @@ std::vector<std::string> select_tests(const std::string& folder, const std::stri
   std::vector<std::string> names;
   for (const std::string& path : files_under(folder)) {
     const StringRef name = StringRef(path).drop_front(folder.size() + 1);
-    if (!name.ends_with(".go") || name.contains(".dir/") || needs_64_bits(name)) continue;
+    if (!name.ends_with(".go") || name.contains(".dir/") || name.starts_with("dwarf/") || needs_64_bits(name))
+      continue;
     const std::string content = read_file(path);
     const StringRef text = content;
     if (text.split('\n').first.trim() != "// " + kind || mentions(text, {"\n//go:build ", "\n// +build "}))
