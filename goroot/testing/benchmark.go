@@ -2,7 +2,6 @@ package testing
 
 import (
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strconv"
@@ -72,10 +71,15 @@ func (r BenchmarkResult) String() string {
 	if r.Bytes > 0 && r.T > 0 {
 		text += fmt.Sprintf("\t%7.2f MB/s", float64(r.Bytes)*float64(r.N)/1e6/r.T.Seconds())
 	}
-	for _, unit := range slices.Sorted(maps.Keys(r.Extra)) {
+	var units []string
+	for unit := range r.Extra {
 		if unit != "ns/op" && unit != "B/op" && unit != "allocs/op" {
-			text += column(r.Extra[unit], unit)
+			units = append(units, unit)
 		}
+	}
+	slices.Sort(units)
+	for _, unit := range units {
+		text += column(r.Extra[unit], unit)
 	}
 	return text
 }

@@ -39,12 +39,11 @@ func (c *common) rootFailed() bool {
 }
 
 func (t *T) run(f func(*T)) {
-	t.started = time.Now()
+	t.started, position = time.Now(), ""
 	defer t.finish()
 	defer t.cleanUp()
 	defer t.runPaused()
 	if reason, listed := suite.Skipped[t.name]; listed {
-		position = ""
 		t.Skip(reason)
 	}
 	f(t)

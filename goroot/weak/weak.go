@@ -1,9 +1,34 @@
-// Package weak has Go's API for weak pointers. Go does not promise that one ever becomes nil, and here none
-// does: it keeps its object alive as an ordinary pointer would.
+// Package weak has pointers that do not keep their objects alive.
 package weak
 
-type Pointer[T any] struct{ object *T }
+import (
+	"internal/abi"
+	"unsafe"
+)
 
-func Make[T any](object *T) Pointer[T] { return Pointer[T]{object} }
+// Pointer equals another exactly when both were made from equal pointers.
+type Pointer[T any] struct {
+	_      [0]*T // forbids conversion to a Pointer of another type
+	handle unsafe.Pointer
+}
 
-func (p Pointer[T]) Value() *T { return p.object }
+//go:linkname makeWeak runtime.makeWeak
+func makeWeak(object unsafe.Pointer) (handle unsafe.Pointer)
+
+//go:linkname makeStrong runtime.makeStrong
+func makeStrong(handle unsafe.Pointer) (object unsafe.Pointer)
+
+func Make[T any](object *T) Pointer[T] {
+	if object == nil {
+		return Pointer[T]{}
+	}
+	return Pointer[T]{handle: makeWeak(unsafe.Pointer(abi.Escape(object)))}
+}
+
+// Value returns the original pointer, or nil once the object has been collected.
+func (p Pointer[T]) Value() *T {
+	if p.handle == nil {
+		return nil
+	}
+	return (*T)(makeStrong(p.handle))
+}

@@ -60,7 +60,6 @@ Package& Graph::add_requested(const std::vector<std::string>& arguments, bool wi
                                                          : "build constraints exclude all Go files in ") +
                 requested_->folder);
   }
-  requested_->is_library = false;
   parse_unparsed();
   return *requested_;
 }

@@ -1,11 +1,13 @@
 #include "load/library.h"
 
 #include <fnmatch.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <set>
 
+#include "load/test_main.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "syntax/literals.h"
@@ -128,6 +130,7 @@ void remove_replaced_declarations(std::span<const std::unique_ptr<File>> overlay
   replaced.erase("_");
 
   for (const auto& file : upstream) {
+    if (is_external_test(*file)) continue;
     const size_t removed = std::erase_if(file->declarations, [&](const Decl* declaration) {
       return std::ranges::all_of(declared_names(*declaration),
                                  [&](const std::string& name) { return replaced.contains(name); });
@@ -137,6 +140,25 @@ void remove_replaced_declarations(std::span<const std::unique_ptr<File>> overlay
                   [&](const Pragma& pragma) { return replaced.contains(linked_name(pragma)); });
     remove_unused_imports(*file);
   }
+}
+
+Skips remove_skipped_tests(const Config& config, Package& package) {
+  Skips skips;
+  const std::string list = read_file(config.overlay + "/skipped_tests.txt");
+  for (const llvm::StringRef line : llvm::split(list, '\n')) {
+    const auto [names, reason] = line.split(": ");
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(names, words);
+    if (words.empty() || words.front() != package.path) continue;
+    for (const llvm::StringRef name : llvm::drop_begin(words)) skips[name.str()] = reason.trim();
+  }
+  for (const auto& file : package.files) {
+    const size_t removed = std::erase_if(file->declarations, [&](const Decl* declaration) {
+      return declaration->kind == Kind::func_decl && skips.contains(declared_names(*declaration).front());
+    });
+    if (removed != 0) remove_unused_imports(*file);
+  }
+  return skips;
 }
 
 }  // namespace vole::load

@@ -27,6 +27,13 @@ std::optional<LibraryFiles> find_library_package(const Config& config, const std
 void remove_replaced_declarations(std::span<const std::unique_ptr<syntax::File>> overlay,
                                   std::span<const std::unique_ptr<syntax::File>> upstream);
 
+// Why a test cannot run, by its full name.
+using Skips = std::map<std::string, std::string, std::less<>>;
+
+// Reads the overlay's `skipped_tests.txt`, and removes the functions that it names from a library package, so
+// that they need not even compile.
+Skips remove_skipped_tests(const Config& config, Package& package);
+
 // The paths of the Go files in a folder, sorted.
 std::vector<std::string> go_files_in(const std::string& folder);
 

@@ -5,6 +5,7 @@
 
 #include "load/graph.h"
 #include "load/test_main.h"
+#include "load/test_positions.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "syntax/parser.h"
@@ -16,9 +17,7 @@ namespace {
 std::vector<std::unique_ptr<syntax::File>> take_external_tests(Package& package) {
   std::vector<std::unique_ptr<syntax::File>> external;
   for (auto& file : package.files) {
-    if (is_test_file(*file) && file->package_name != nullptr && file->package_name->text.ends_with("_test")) {
-      external.push_back(std::move(file));
-    }
+    if (is_external_test(*file)) external.push_back(std::move(file));
   }
   std::erase(package.files, nullptr);
   return external;
@@ -40,32 +39,45 @@ void add_packages_under(const std::string& root, const std::string& shown, std::
   }
 }
 
+// Returns the main package.
+Package& add_test_packages(Graph& graph, Package& tested, const Config& config, const TestOptions& options,
+                           Sources& sources, Diagnostics& diagnostics) {
+  Skips skips;
+  if (tested.is_library) skips = remove_skipped_tests(config, tested);
+
+  std::vector<Package*> with_tests;
+  std::vector<std::unique_ptr<syntax::File>> external = take_external_tests(tested);
+  if (!tested.files.empty()) with_tests.push_back(&tested);
+  if (!external.empty()) {
+    with_tests.push_back(&graph.add_parsed(tested.path + "_test", std::move(external)));
+    with_tests.back()->is_library = tested.is_library;
+  }
+  note_test_positions(with_tests, sources);
+
+  std::string main = write_test_main(tested.path, with_tests, options, skips, diagnostics);
+  std::vector<std::unique_ptr<syntax::File>> files;
+  files.push_back(syntax::parse_file(sources.add("_testmain.go", std::move(main)), diagnostics));
+  return graph.add_parsed(tested.path + ".test", std::move(files));
+}
+
 }  // namespace
 
 Program load_program(const Config& config, const std::vector<std::string>& arguments, Sources& sources,
                      Diagnostics& diagnostics) {
   Graph graph(config, sources, diagnostics);
-  return graph.complete(graph.add_requested(arguments, false));
+  Package& requested = graph.add_requested(arguments, config.test.has_value());
+  if (config.test)
+    return graph.complete(add_test_packages(graph, requested, config, *config.test, sources, diagnostics));
+  requested.is_library = false;
+  return graph.complete(requested);
 }
 
-TestProgram load_test_program(const Config& config, const std::vector<std::string>& arguments,
-                              const TestOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  Graph graph(config, sources, diagnostics);
-  Package& tested = graph.add_requested(arguments, true);
-  TestProgram result{tested.path};
-  if (llvm::none_of(tested.files, [](const auto& file) { return is_test_file(*file); })) return result;
-
-  std::vector<const Package*> with_tests;
-  std::vector<std::unique_ptr<syntax::File>> external = take_external_tests(tested);
-  if (!tested.files.empty()) with_tests.push_back(&tested);
-  if (!external.empty()) with_tests.push_back(&graph.add_parsed(tested.path + "_test", std::move(external)));
-
-  const SourceFile& main =
-      sources.add("_testmain.go", write_test_main(tested.path, with_tests, options, diagnostics));
-  std::vector<std::unique_ptr<syntax::File>> files;
-  files.push_back(syntax::parse_file(main, diagnostics));
-  result.program = graph.complete(graph.add_parsed(tested.path + ".test", std::move(files)));
-  return result;
+TestedPackage find_tested_package(const Config& config, const std::vector<std::string>& arguments) {
+  Sources sources;
+  Diagnostics reported_when_built(sources);
+  Graph graph(config, sources, reported_when_built);
+  const Package& package = graph.add_requested(arguments, true);
+  return {package.path, llvm::any_of(package.files, [](const auto& file) { return is_test_file(*file); })};
 }
 
 std::vector<std::string> expand_pattern(const Config& config, const std::string& pattern) {

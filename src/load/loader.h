@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "load/test_options.h"
 #include "support/diagnostics.h"
 #include "syntax/tree.h"
 
@@ -18,6 +19,8 @@ struct Config {
   std::vector<std::string> build_tags;
   // The folder of a package that is made at build time, such as device/rp.
   std::function<std::optional<std::string>(const std::string& import_path)> generated_package;
+  // If set, the package is loaded with its test files, and is followed by a main package that runs them.
+  std::optional<TestOptions> test;
 };
 
 struct EmbeddedFile {
@@ -48,27 +51,13 @@ struct Program {
 Program load_program(const Config& config, const std::vector<std::string>& arguments, Sources& sources,
                      Diagnostics& diagnostics);
 
-// What the test program does when it runs. The patterns are those of `go test`; empty ones are not applied.
-struct TestOptions {
-  std::string run;
-  std::string skip;
-  std::string bench;
-  std::string bench_time;
-  int count = 1;
-  bool verbose = false;
-  bool is_short = false;
-  bool bench_memory = false;
-  bool fail_fast = false;
+struct TestedPackage {
+  std::string path;
+  bool has_test_files = false;
 };
 
-struct TestProgram {
-  std::string tested_path;
-  Program program;  // Empty if the package has no test files.
-};
-
-// Loads a package with its test files, and last a main package that runs them.
-TestProgram load_test_program(const Config& config, const std::vector<std::string>& arguments,
-                              const TestOptions& options, Sources& sources, Diagnostics& diagnostics);
+// Finds the package that load_program would, and loads nothing that it imports. Throws Error.
+TestedPackage find_tested_package(const Config& config, const std::vector<std::string>& arguments);
 
 // The packages that an argument stands for: itself or, if it ends in "/...", all in and under it.
 std::vector<std::string> expand_pattern(const Config& config, const std::string& pattern);

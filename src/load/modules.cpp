@@ -1,16 +1,12 @@
 #include "load/modules.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/Program.h>
-
-#include <array>
 
 #include "load/library.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/process.h"
 
 namespace vole::load {
 namespace {
@@ -37,23 +33,6 @@ int minor_version(StringRef version) {
 std::string too_new(int version) {
   return "needs Go 1." + std::to_string(version) + ", but Vole builds Go 1." + std::to_string(go_version);
 }
-
-class TemporaryFile {
- public:
-  TemporaryFile() {
-    llvm::SmallString<128> path;
-    if (const std::error_code failure = llvm::sys::fs::createTemporaryFile("vole-go-list", "txt", path)) {
-      throw Error("cannot make a temporary file: " + failure.message());
-    }
-    path_ = path.str();
-    remover_.setFile(path_);
-  }
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-  llvm::FileRemover remover_;
-};
 
 }  // namespace
 
@@ -91,25 +70,26 @@ std::optional<std::string> Modules::folder_in_main_module(const std::string& imp
 
 // Gives four fields for each package, each ended by a zero byte.
 std::string Modules::run_go_list(const std::vector<std::string>& import_paths) const {
-  const std::string goroot = "GOROOT=" + goroot_;
-  const std::string go = goroot_ + "/bin/go";
   constexpr StringRef format =
       R"(-f={{.ImportPath}}{{"\x00"}}{{.Dir}}{{"\x00"}}{{with .Module}}{{.GoVersion}}{{end}}{{"\x00"}})"
       R"({{with .Error}}{{.Err}}{{end}}{{"\x00"}})";
-  std::vector<StringRef> command = {"env",        goroot,       "GOTOOLCHAIN=local",
-                                    "GOOS=linux", "GOARCH=arm", go,
-                                    "-C",         folder_,      "list",
-                                    "-e",         "-find",      format,
-                                    "--"};
+  std::vector<std::string> command = {"env",
+                                      "GOROOT=" + goroot_,
+                                      "GOTOOLCHAIN=local",
+                                      "GOOS=linux",
+                                      "GOARCH=arm",
+                                      goroot_ + "/bin/go",
+                                      "-C",
+                                      folder_,
+                                      "list",
+                                      "-e",
+                                      "-find",
+                                      format.str(),
+                                      "--"};
   command.insert(command.end(), import_paths.begin(), import_paths.end());
-
-  const TemporaryFile output;
-  const TemporaryFile errors;
-  const std::array<std::optional<StringRef>, 3> redirects = {"", output.path(), errors.path()};
-  if (llvm::sys::ExecuteAndWait("/usr/bin/env", command, std::nullopt, redirects) != 0) {
-    throw Error("cannot resolve modules: " + StringRef(read_file(errors.path())).trim().str());
-  }
-  return read_file(output.path());
+  const ProcessResult result = run_process(command);
+  if (result.status != 0) throw Error("cannot resolve modules: " + StringRef(result.errors).trim().str());
+  return result.output;
 }
 
 std::map<std::string, ModulePackage> Modules::find(const std::vector<std::string>& import_paths) const {

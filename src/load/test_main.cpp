@@ -11,15 +11,6 @@ namespace {
 
 using llvm::StringRef;
 
-std::string quote(StringRef text) {
-  std::string literal = "\"";
-  for (const char byte : text) {
-    const bool is_plain = llvm::isPrint(byte) && byte != '"' && byte != '\\';
-    literal += is_plain ? std::string(1, byte) : "\\x" + llvm::toHex(StringRef(&byte, 1));
-  }
-  return literal + "\"";
-}
-
 // TestLED is a test, and Testimony is not.
 bool has_role(StringRef name, StringRef prefix) {
   return name.consume_front(prefix) && (name.empty() || !llvm::isLower(name.front()));
@@ -86,7 +77,7 @@ class Suite {
   bool add(const syntax::FuncDecl& function, const syntax::File& file, const std::string& qualifier) {
     const std::string name(function.name->text);
     const std::string reference = qualifier + "." + name;
-    const std::string entry = "\t\t\t{" + quote(name) + ", " + reference;
+    const std::string entry = "\t\t\t{" + go_string(name) + ", " + reference;
     if (name == "TestMain" && takes_only(function, "M")) {
       test_main_ = reference;
       return true;
@@ -97,15 +88,21 @@ class Suite {
     if (!has_role(name, "Example") || !function.signature->parameters.empty()) return false;
     const std::optional<ExpectedOutput> output = expected_output(file, *function.body);
     if (!output) return false;
-    examples_ += entry + ", " + quote(output->text) + (output->unordered ? ", true},\n" : ", false},\n");
+    examples_ += entry + ", " + go_string(output->text) + (output->unordered ? ", true},\n" : ", false},\n");
     return true;
+  }
+
+  void skip(const std::string& name, const std::string& reason) {
+    skipped_ += "\t\t\t" + go_string(name) + ": " + go_string(reason) + ",\n";
+    if (name.find('/') == std::string::npos) tests_ += "\t\t\t{" + go_string(name) + ", nil},\n";
   }
 
   std::string fields() const {
     const auto list = [](const std::string& field, const std::string& type, const std::string& entries) {
       return "\t\t" + field + ": []testing." + type + "{\n" + entries + "\t\t},\n";
     };
-    return list("Tests", "InternalTest", tests_) + list("Benchmarks", "InternalBenchmark", benchmarks_) +
+    return "\t\tSkipped: map[string]string{\n" + skipped_ + "\t\t},\n" +
+           list("Tests", "InternalTest", tests_) + list("Benchmarks", "InternalBenchmark", benchmarks_) +
            list("FuzzTargets", "InternalFuzzTarget", fuzz_targets_) +
            list("Examples", "InternalExample", examples_);
   }
@@ -130,13 +127,14 @@ class Suite {
   std::string benchmarks_;
   std::string fuzz_targets_;
   std::string examples_;
+  std::string skipped_;
   std::string test_main_;
 };
 
 std::string option_fields(const TestOptions& options) {
   const auto flag = [](bool value) { return value ? "true" : "false"; };
-  return "\t\tRun: " + quote(options.run) + ", Skip: " + quote(options.skip) +
-         ", Bench: " + quote(options.bench) + ", BenchTime: " + quote(options.bench_time) +
+  return "\t\tRun: " + go_string(options.run) + ", Skip: " + go_string(options.skip) +
+         ", Bench: " + go_string(options.bench) + ", BenchTime: " + go_string(options.bench_time) +
          ", Count: " + std::to_string(options.count) + ",\n\t\tVerbose: " + flag(options.verbose) +
          ", Short: " + flag(options.is_short) + ", BenchMem: " + flag(options.bench_memory) +
          ", FailFast: " + flag(options.fail_fast) + ",\n";
@@ -144,13 +142,26 @@ std::string option_fields(const TestOptions& options) {
 
 }  // namespace
 
+std::string go_string(std::string_view text) {
+  std::string literal = "\"";
+  for (const char byte : text) {
+    const bool is_plain = llvm::isPrint(byte) && byte != '"' && byte != '\\';
+    literal += is_plain ? std::string(1, byte) : "\\x" + llvm::toHex(StringRef(&byte, 1));
+  }
+  return literal + "\"";
+}
+
 bool is_test_file(const syntax::File& file) { return file.source->path.ends_with("_test.go"); }
 
-std::string write_test_main(const std::string& tested_path, const std::vector<const Package*>& packages,
-                            const TestOptions& options, Diagnostics& diagnostics) {
+bool is_external_test(const syntax::File& file) {
+  return is_test_file(file) && file.package_name != nullptr && file.package_name->text.ends_with("_test");
+}
+
+std::string write_test_main(const std::string& tested_path, const std::vector<Package*>& packages,
+                            const TestOptions& options, const Skips& skips, Diagnostics& diagnostics) {
   Suite suite(diagnostics);
   std::string imports = "import \"testing\"\n";
-  std::string fields = "\t\tPackage: " + quote(tested_path) + ",\n" + option_fields(options);
+  std::string fields = "\t\tPackage: " + go_string(tested_path) + ",\n" + option_fields(options);
   for (const Package* package : packages) {
     const std::string qualifier = package->path == tested_path ? "internal" : "external";
     bool is_used = false;
@@ -164,8 +175,9 @@ std::string write_test_main(const std::string& tested_path, const std::vector<co
         is_used = suite.add(*function, *file, qualifier) || is_used;
       }
     }
-    imports += "import " + (is_used ? qualifier : "_") + " " + quote(package->path) + "\n";
+    imports += "import " + (is_used ? qualifier : "_") + " " + go_string(package->path) + "\n";
   }
+  for (const auto& [name, reason] : skips) suite.skip(name, reason);
   // Regular expressions take much flash, so only programs that need them get them.
   if (!options.run.empty() || !options.skip.empty() || !options.bench.empty()) {
     imports += "import \"regexp\"\n";
