@@ -1,4 +1,4 @@
-vole_component(cli vole_build)
+vole_component(cli vole_build vole_sim)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS VOLE_VERSION="${PROJECT_VERSION}")
 
 add_executable(vole main.cpp)

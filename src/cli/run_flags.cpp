@@ -1,0 +1,116 @@
+#include "cli/run_flags.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/raw_ostream.h>
+#include <unistd.h>
+
+#include "image/image.h"
+#include "sim/simulator.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace vole::cli {
+namespace {
+
+template <typename Number>
+Number parse_number(const std::string& text, const std::string& expected) {
+  Number value = 0;
+  if (llvm::StringRef(text).getAsInteger(10, value)) throw Error("\"" + text + "\" is not " + expected);
+  return value;
+}
+
+}  // namespace
+
+RunFlags::RunFlags(Flags& flags) {
+  sim::Options& options = simulation_;
+  options.console_input = STDIN_FILENO;
+  options.console_output = [](std::string_view text) { (llvm::outs() << text).flush(); };
+  options.report = [](std::string_view text) { llvm::errs() << text; };
+
+  flags.add_switch("real-time", "let sleeps take their time, which are otherwise skipped",
+                   emulation_.real_time);
+  flags.add_switch("simulate", "use the simulator though the target has an emulator", simulate_);
+  flags.add("for", "DURATION", "stop after this much simulated time, such as 400ms",
+            [this](const std::string& text) {
+              simulation_.duration = sim::parse_duration(text);
+              emulation_.time_limit = std::chrono::nanoseconds(*simulation_.duration / sim::nanosecond);
+            });
+  add_simulator_flag(flags, "drive", "PIN=LEVEL@TIME,...",
+                     "set input pins to 0, 1, a voltage such as 1.2V, or z to let go",
+                     [&](const std::string& text) { append(options.stimuli, sim::parse_stimuli(text)); });
+  add_simulator_flag(flags, "watch", "PIN,...", "print each change of these pins on standard error",
+                     [&](const std::string& text) { append(options.watched_pins, sim::parse_pins(text)); });
+  add_simulator_flag(flags, "trace", "FILE.vcd", "write every pin's changes for a waveform viewer",
+                     [&](const std::string& path) { options.trace_path = path; });
+  add_simulator_flag(flags, "i2c", "ADDRESS[:REGISTER=BYTES...],...",
+                     "put register files on the I2C bus, as in 0x76:0xd0=60",
+                     [&, all = std::string()](const std::string& text) mutable {
+                       all += (all.empty() ? "" : ",") + text;
+                       options.i2c_devices = sim::parse_i2c_devices(all);
+                     });
+  add_simulator_flag(
+      flags, "gdb", "PORT", "wait for GDB on this port of 127.0.0.1, or on any free one for 0",
+      [&](const std::string& text) { options.gdb_port = parse_number<uint16_t>(text, "a port"); });
+  add_simulator_flag(flags, "seed", "NUMBER",
+                     "vary RAM at power-on, random numbers, and how two cores take turns",
+                     [&](const std::string& text) {
+                       options.seed = parse_number<uint32_t>(text, "a whole number of 32 bits");
+                     });
+  flags.add_switch("spi-loopback", "wire each SPI controller's output to its input", options.spi_loopback);
+  flags.add_switch("stats",
+                   "print instructions, time asleep, deepest stack and longest masking of interrupts",
+                   options.statistics);
+}
+
+// To use one of these flags is to ask for the simulator.
+void RunFlags::add_simulator_flag(Flags& flags, const std::string& name, const std::string& placeholder,
+                                  const std::string& help,
+                                  const std::function<void(const std::string&)>& take) {
+  flags.add(name, placeholder, help, [this, name, take](const std::string& text) {
+    simulate_ = true;
+    try {
+      take(text);
+    } catch (const Error& error) {
+      throw Error("-" + name + ": " + error.what());
+    }
+  });
+}
+
+bool RunFlags::uses_simulator(const target::Target& target) const {
+  const bool asked = simulate_ || simulation_.statistics || simulation_.spi_loopback;
+  if (asked && target.simulator.empty())
+    throw Error("these flags need the simulator, which has no model of target " + target.name);
+  return asked || (target.emulator.empty() && !target.simulator.empty());
+}
+
+void RunFlags::prepare(build::Options& options) const {
+  if (!uses_simulator(options.target))
+    options.debug_info = false;  // Nothing reads it there, and it takes time to make.
+  else if (options.target.serial == "usb")
+    options.target.serial = "uart";
+}
+
+int RunFlags::run_program(const target::Target& target, const std::string& elf) const {
+  if (!uses_simulator(target)) return build::run_in_emulator(target, elf, emulation_);
+  return sim::simulate_elf(target.simulator, elf, "the program", simulation_options());
+}
+
+int RunFlags::run_image(const target::Target& target, const std::string& path) const {
+  if (uses_simulator(target)) return sim::simulate_file(target.simulator, path, simulation_options());
+  if (image::format_of(path) != image::Format::elf)
+    throw Error("the emulator of target " + target.name + " takes only ELF files" +
+                (target.simulator.empty() ? "" : "; -simulate runs the other formats"));
+  const std::string elf = read_file(path);
+  image::read_elf(elf, path);  // Our refusal of a damaged file is clearer than the emulator's.
+  return build::run_in_emulator(target, elf, emulation_);
+}
+
+sim::Options RunFlags::simulation_options() const {
+  sim::Options options = simulation_;
+  // Someone at a terminal, with no end in view, wants a second to take a second.
+  options.real_time = emulation_.real_time || (!options.duration && isatty(STDIN_FILENO) != 0);
+  return options;
+}
+
+}  // namespace vole::cli

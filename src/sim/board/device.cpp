@@ -1,0 +1,64 @@
+#include "sim/board/device.h"
+
+#include "sim/board/machine.h"
+
+namespace vole::sim {
+
+Device::Device(Machine& machine, uint32_t base, uint32_t size, Offsets modelled)
+    : machine_(machine), scheduler_(machine.scheduler), base_(base), words_(size / 4) {
+  for (const KnownRegister& known : machine.registers().within(base, size))
+    words_[(known.address - base) / 4] = {
+        .value = known.reset, .reset = known.reset, .writable = known.writable, .clearing = known.clearing};
+  add_modelled(modelled);
+}
+
+void Device::add_modelled(Offsets modelled) {
+  for (const OffsetRange& range : modelled)
+    for (uint32_t offset = range.first; offset <= range.last; offset += 4)
+      words_.at(offset / 4).modelled = true;
+}
+
+void Device::reset() {
+  for (Word& word : words_) word.value = word.reset;
+  on_reset();
+}
+
+void Device::store(uint32_t offset, uint32_t value) {
+  Word& word = words_[offset / 4];
+  word.value = merge_bits(word.value, value, word.writable) & ~(value & word.clearing);
+}
+
+Uart::Uart(Machine& machine, uint32_t base, uint32_t size, Offsets modelled, bool is_console)
+    : Device(machine, base, size, modelled),
+      is_console_(is_console),
+      send_timer_(scheduler_,
+                  [this] {
+                    if (is_console_ && output_connected()) machine_.console.write(outgoing_);
+                    abandon_sending();
+                    sent(outgoing_);
+                  }),
+      receive_timer_(scheduler_, [this] {
+        if (accepts_input()) received(machine_.console.take_input());
+        listen();
+      }) {
+  if (is_console) machine.console.on_input = [this] { listen(); };
+}
+
+void Uart::send(uint8_t byte) {
+  outgoing_ = byte;
+  sending_ = true;
+  ++machine_.console.bytes_in_flight;
+  send_timer_.fire_in(frame_time());
+}
+
+void Uart::abandon_sending() {
+  if (std::exchange(sending_, false)) --machine_.console.bytes_in_flight;
+  send_timer_.cancel();
+}
+
+void Uart::listen() {
+  if (is_console_ && !receive_timer_.armed() && accepts_input() && machine_.console.has_input())
+    receive_timer_.fire_in(frame_time());
+}
+
+}  // namespace vole::sim
