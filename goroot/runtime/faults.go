@@ -87,21 +87,6 @@ func panicRangeState(state int) {
 	panicRuntime("range function continued iteration after whole loop exit")
 }
 
-func panicIndex(index, length int) {
-	panicBounds(index, length, "index out of range [x] with length y")
-}
-
-// The operands of a slice expression are checked from the right. Each has a function of its own, so that a
-// check passes no more than the two numbers.
-
-func panicHighLength(x, y int)   { panicBounds(x, y, "[:x] with length y") }
-func panicHighCapacity(x, y int) { panicBounds(x, y, "[:x] with capacity y") }
-func panicLow(x, y int)          { panicBounds(x, y, "[x:y]") }
-func panicMaxLength(x, y int)    { panicBounds(x, y, "[::x] with length y") }
-func panicMaxCapacity(x, y int)  { panicBounds(x, y, "[::x] with capacity y") }
-func panicHighOfThree(x, y int)  { panicBounds(x, y, "[:x:y]") }
-func panicLowOfThree(x, y int)   { panicBounds(x, y, "[x:y:]") }
-
 func panicArrayConversion(arrayLength, sliceLength int) {
 	var m faultMessage
 	m.add("cannot convert slice with length ")
@@ -111,21 +96,21 @@ func panicArrayConversion(arrayLength, sliceLength int) {
 	m.raise()
 }
 
-func panicBounds(x, y int, form string) {
+// panicBounds reports that x is out of range. The form is as in "[:x] with capacity y".
+func panicBounds(x uint32, signed bool, y int, form string) {
 	var number faultMessage
-	if x < 0 {
-		number.add("-")
+	if signed && int32(x) < 0 {
+		number.addByte('-')
 		x = -x
 	}
-	number.addNumber(uint32(x))
+	number.addNumber(x)
 	raiseBounds(number.text(), y, form)
 }
 
-// panicWideBounds is for an operand whose type has values that int lacks.
 func panicWideBounds(x uint64, signed bool, y int, form string) {
 	var number faultMessage
 	if signed && int64(x) < 0 {
-		number.add("-")
+		number.addByte('-')
 		x = -x
 	}
 	number.addWideNumber(x)

@@ -79,7 +79,7 @@ enum class Op : uint8_t {
   choose,          // (condition, if true, if false), of scalars.
   add, subtract, multiply, divide, remainder, bit_and, bit_or, bit_xor,
   shift_left, shift_right,  // The count may have any integer type, and is read as unsigned.
-  negate, minimum, maximum, count_leading_zeros, count_trailing_zeros,
+  negate, count_leading_zeros, count_trailing_zeros,
   equal, not_equal, less, less_equal,
   below, below_equal,  // Unsigned, whatever the type.
 
@@ -90,7 +90,7 @@ enum class Op : uint8_t {
   is_type,         // (descriptor): whether it is that of `subject`.
   implements,      // (descriptor): whether it is not nil and has the methods of `subject`.
   check,           // (condition, function, arguments...): unless it holds, calls the function, which panics.
-  assembly,        // (inputs...) with `text` as the template; `index` is 1 if it has an output.
+  assembly,        // (inputs...) with `text` as the template. The result, if any, is operand 0 there.
 
   // Facts about the whole program, and instructions to the passes.
   reached,         // (function): whether anything else reaches it.
@@ -143,9 +143,11 @@ struct Function : Symbol {
   std::string exported_as;             // Its name for C.
   const Type* closure_type = nullptr;  // The func type whose code this is.
   Inlining inlining = Inlining::automatic;
-  bool is_interrupt = false;
+  bool is_interrupt = false;  // Entered by the hardware itself.
+  bool handles_interrupt = false;  // Claimed through interrupt.New.
+  bool forbids_heap = false;
   bool arguments_stay = false;   // A foreign function that keeps none of its pointers.
-  bool address_matters = false;  // It may not be merged with an equal function.
+  bool address_matters = false;  // It claims or forwards a panic, which knows it by its address.
 
   void ensure_lowered();
 };

@@ -13,7 +13,7 @@ constexpr std::array op_names = {
     "atomic_load", "atomic_store", "atomic_swap", "atomic_add", "atomic_and", "atomic_or", "atomic_compare_swap",
     "compose", "extract", "retype", "convert", "choose",
     "add", "subtract", "multiply", "divide", "remainder", "and", "or", "xor", "shift_left", "shift_right",
-    "negate", "minimum", "maximum", "count_leading_zeros", "count_trailing_zeros",
+    "negate", "count_leading_zeros", "count_trailing_zeros",
     "equal", "not_equal", "less", "less_equal", "below", "below_equal",
     "call", "bind", "method", "is_type", "implements", "check", "assembly",
     "reached", "all_types", "escape", "hide", "keep",

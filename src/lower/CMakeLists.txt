@@ -1,0 +1,1 @@
+vole_component(lower vole_ir vole_types vole_load)

@@ -1,0 +1,54 @@
+// Specification, "Assignability" and "Conversions".
+#include "lower/body.h"
+#include "types/constant.h"
+
+namespace vole::lower {
+
+using ir::Kind;
+using ir::Op;
+using ir::Value;
+
+Value* Body::assignable(Value* value, const Type* type) {
+  return type->is(Kind::interface) && !value->type->is(Kind::interface) ? box(value, type) : retype(value, type);
+}
+
+Value* Body::conversion(const Expr& operand, const Type* type) {
+  if (is_untyped_nil(operand)) return program.zero(type);
+  const bool to_number = type->is_integer() || type->is_float() || type->is_complex();
+  // A constant that is converted to a type parameter keeps its exact value until here.
+  if (operand.mode == syntax::Mode::constant && to_number) return constant_value(*operand.constant, type);
+
+  Value* x = value(operand);
+  const Type* from = x->type;
+  if (type->is(Kind::interface) || from->kind == type->kind) return assignable(x, type);
+  if (type->is(Kind::string)) {
+    if (from->is(Kind::slice)) {
+      return retype(call_runtime(from->element->is(Kind::uint8) ? "stringFromBytes" : "stringFromRunes", {x}), type);
+    }
+    const Type* rune = types.basic(Kind::int32);
+    Value* code = convert(x, rune);
+    if (from->size() > rune->size()) {  // What does not fit is no code point.
+      code = emit(Op::choose, rune, {compare(Op::equal, convert(code, from), x), code, program.constant(rune, ~0U)});
+    }
+    return retype(call_runtime("stringFromRune", {code}), type);
+  }
+  if (from->is(Kind::string)) {
+    return retype(call_runtime(type->element->is(Kind::uint8) ? "stringToBytes" : "stringToRunes", {x}), type);
+  }
+  if (from->is(Kind::slice)) return slice_to_array(x, type);
+  if (type->is_complex()) {
+    const Type* part = type->part(0);
+    return compose(type, {convert(extract(x, ir::real_part), part), convert(extract(x, ir::imaginary_part), part)});
+  }
+  return convert(x, type);
+}
+
+Value* Body::slice_to_array(Value* slice, const Type* type) {
+  Value* wanted = integer(type->is(Kind::array) ? type->length : type->element->length);
+  Value* length = extract(slice, ir::length_part);
+  check_runtime(compare(Op::below_equal, wanted, length), "panicArrayConversion", {wanted, length});
+  Value* data = extract(slice, ir::data_part);
+  return type->is(Kind::array) ? load(data, type) : retype(data, type);
+}
+
+}  // namespace vole::lower
