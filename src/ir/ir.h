@@ -74,7 +74,7 @@ enum class Op : uint8_t {
   // Values.
   compose,         // (parts...)
   extract,         // (aggregate): its part `index`.
-  retype,          // (value) as another type that is laid out alike.
+  retype,          // (value) as another type that is laid out alike. `subject`, if set, is made unsafe.
   convert,         // (number or address) to another such type.
   choose,          // (condition, if true, if false), of scalars.
   add, subtract, multiply, divide, remainder, bit_and, bit_or, bit_xor,
@@ -180,7 +180,7 @@ struct Global : Symbol {
 
   const Type* described = nullptr;      // Set on a type's descriptor.
   std::vector<Function*> method_slots;  // Placed before a descriptor, going down.
-  std::function<void()> refill;         // Rewrites a table whose content depends on what is reachable.
+  bool has_inner_pointers = false;  // Other data points at one of its fields.
 };
 
 inline Function* Symbol::function() { return is_function ? static_cast<Function*>(this) : nullptr; }

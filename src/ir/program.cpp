@@ -85,6 +85,12 @@ Global* Program::descriptor(const Type* type) {
   return global;
 }
 
+Global* Program::side_table(const void* owner, std::string_view role) {
+  Global*& global = side_tables_[{owner, role}];
+  if (!global) global = add_table("type:" + std::string(role), 0, word_size);
+  return global;
+}
+
 Global* Program::find_descriptor(const Type* type) const {
   const auto found = descriptors_.find(type);
   return found == descriptors_.end() ? nullptr : found->second;

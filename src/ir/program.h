@@ -41,6 +41,8 @@ struct Dispatch {
   uint32_t slot = 0;  // In Global::method_slots, if there are several targets.
 };
 
+constexpr uint32_t type_id_offset = 2;  // Of abi.Type.ID.
+
 struct Implementers {
   std::vector<Global*> descriptors;
   Global* bitmap = nullptr;  // Indexed by abi.Type.ID. Made only if there are many.
@@ -78,6 +80,8 @@ class Program {
   Constant* pointer_layout(const Type* type);   // An abi.Layout.
   Constant* comparison_plan(const Type* type);  // An *abi.Step.
 
+  Global* side_table(const void* owner, std::string_view role);  // Part of a descriptor, filled in likewise.
+
   Global* find_descriptor(const Type* type) const;  // Null if never asked for.
   std::string_view keep_text(std::string text) { return texts_.emplace_back(std::move(text)); }
 
@@ -91,6 +95,7 @@ class Program {
   std::deque<std::string> texts_;
   std::unordered_map<std::string_view, Global*> bytes_;
   std::unordered_map<const Type*, Global*> descriptors_;
+  std::map<std::pair<const void*, std::string_view>, Global*> side_tables_;
   std::unordered_map<const Function*, Global*> static_closures_;
   std::unordered_map<const Type*, Constant*> layouts_;
   std::unordered_map<const Type*, Constant*> plans_;

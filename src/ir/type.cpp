@@ -50,6 +50,12 @@ bool comes_before(const Selector* a, const Selector* b) {
   return std::tie(a->name, a->package) < std::tie(b->name, b->package);
 }
 
+bool has_methods(const std::vector<const Selector*>& method_set, const Type* interface) {
+  return std::ranges::all_of(interface->methods, [&](const Selector* method) {
+    return std::ranges::find(method_set, method) != method_set.end();
+  });
+}
+
 bool Type::is_address() const {
   return is(Kind::pointer) || is(Kind::unsafe_pointer) || is(Kind::map) || is(Kind::chan) || is(Kind::func);
 }

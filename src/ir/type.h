@@ -107,6 +107,8 @@ constexpr uint32_t data_part = 0, length_part = 1, capacity_part = 2;
 constexpr uint32_t type_part = 0, value_part = 1;
 constexpr uint32_t real_part = 0, imaginary_part = 1;
 
+bool has_methods(const std::vector<const Selector*>& method_set, const Type* interface);
+
 // As reflect prints it.
 std::string to_string(const Type* type);
 

@@ -17,7 +17,9 @@ bool is_known_address(Value* address) {
   const ir::Instruction* instruction = address->instruction();
   if (!instruction) return false;
   if (instruction->op == Op::retype) return is_known_address(instruction->operands[0]);
-  return instruction->op == Op::alloc || instruction->op == Op::field || instruction->op == Op::bind;
+  // Whoever calls unsafe.Add answers for its result.
+  return instruction->op == Op::alloc || instruction->op == Op::field || instruction->op == Op::bind ||
+         instruction->op == Op::offset;
 }
 
 }  // namespace
@@ -42,8 +44,8 @@ void Body::check_not_nil(Value* address) {
   check_runtime(compare(Op::not_equal, address, program.zero(address->type)), "panicNil");
 }
 
-Value* Body::is_reached(std::string_view runtime_function) {
-  return emit(Op::reached, types.boolean(), {program.address_of(lowerer_.runtime_function(runtime_function))});
+Value* Body::is_reached(ir::Function* other) {
+  return emit(Op::reached, types.boolean(), {program.address_of(other)});
 }
 
 Body::Values Body::split(Value* result) {
@@ -225,7 +227,7 @@ void Body::finish() {
   continue_in(add_block());
   if (defer_frame_) call_runtime("pushFrame", {defer_frame_});
   if (may_resume_) {
-    when(is_reached("recoverPanic"), [&] {
+    when(program_recovers(), [&] {
       // After a recover the function goes on from here, with its registers as they are now.
       const Type* frame = lowerer_.runtime_type("deferFrame");
       Value* point = alloc(lowerer_.runtime_type("resumePoint"));

@@ -86,7 +86,10 @@ class Body : public ir::Builder {
   void write_exit();
   Value* defer_frame();
   Value* claimed_panic();
-  Value* is_reached(std::string_view runtime_function);
+  Value* is_reached(ir::Function* other);
+  Value* program_recovers() { return is_reached(lowerer_.runtime_function("recoverPanic")); }
+  // The runtime vouches for its own shift counts and unsafe lengths.
+  bool is_runtime() const { return origin_.package && origin_.package->path == "runtime"; }
   Body& source_function() { return is_inside_outer_ ? outer_->source_function() : *this; }
 
   // expressions.cpp
@@ -172,6 +175,7 @@ class Body : public ir::Builder {
 
   // special_calls.cpp: functions whose arguments must be known at build time.
   Value* special_call(const syntax::Call& call, const types::Object& function);
+  ir::Function* known_callee(const Expr& expr);
   Value* new_interrupt(const syntax::Call& call);
   Value* inline_assembly(const syntax::Call& call);
 

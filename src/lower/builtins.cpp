@@ -203,10 +203,9 @@ void Body::panic_call(const syntax::Call& call) {
   const Type* error = with_error->parameters[0]->type;
   const Type* any = types.interface_of({});
   Value* thrown = is_untyped_nil(*call.arguments[0]) ? program.zero(error) : builtin_arguments(call)[0];
-  const std::vector<const ir::Selector*>& methods = lowerer_.method_set(thrown->type);
   if (thrown->type == types.string()) {
     check_runtime(boolean(false), "panicString", {thrown});
-  } else if (std::ranges::find(methods, error->methods[0]) != methods.end()) {
+  } else if (ir::has_methods(lowerer_.method_set(thrown->type), error)) {
     check(boolean(false), with_error, {assignable(thrown, error)});
   } else {
     check_runtime(boolean(false), "panicValue", {assignable(thrown, any)});
@@ -255,12 +254,14 @@ Value* Body::unsafe_sequence(const syntax::Call& call) {
   const char* too_long = is_string ? "panicStringLength" : "panicSliceLength";
   const Values arguments = builtin_arguments(call);
   Value* data = retype(arguments[0], types.address());
+  const auto sequence = [&](Value* length) { return is_string ? compose(type, {data, length}) : whole_slice(type, data, length); };
+  if (is_runtime()) return sequence(convert(arguments[1], types.integer()));
   Value* length = checked_count(arguments[1], most_elements(item), too_long);
   Value* is_empty = compare(Op::equal, length, integer(0));
   check_runtime(binary(Op::bit_or, is_empty, logical_not(is_null(data))), is_string ? "panicStringNil" : "panicSliceNil");
   Value* room = emit(Op::negate, types.word(), {convert(data, types.word())});
   check_runtime(compare(Op::below_equal, binary(Op::multiply, convert(length, types.word()), size_of(item)), room), too_long);
-  return is_string ? compose(type, {data, length}) : whole_slice(type, data, length);
+  return sequence(length);
 }
 
 Value* Body::offset_of(const syntax::Selector& selector) {

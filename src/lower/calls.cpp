@@ -127,7 +127,7 @@ Value* Body::invoke(Callee callee, Values arguments, bool forwards_panic) {
   ir::Function* known = known_function(callee.code);
   if (forwards_panic && (!known || lowerer_.may_recover(known))) {
     function.address_matters = true;
-    when(is_reached("recoverPanic"), [&] { call_runtime("forwardPanic", {program.address_of(&function), callee.code}); });
+    when(program_recovers(), [&] { call_runtime("forwardPanic", {program.address_of(&function), callee.code}); });
   }
   if (callee.receiver) arguments.insert(arguments.begin(), callee.receiver);
   if (callee.closure) arguments.push_back(callee.closure);

@@ -40,6 +40,8 @@ Value* Body::conversion(const Expr& operand, const Type* type) {
     const Type* part = type->part(0);
     return compose(type, {convert(extract(x, ir::real_part), part), convert(extract(x, ir::imaginary_part), part)});
   }
+  // The type checker's guarantees about what is written through which pointer end here.
+  if (from->is(Kind::pointer)) return emit(Op::retype, type, {x}, from->element);
   return convert(x, type);
 }
 

@@ -1,6 +1,4 @@
 // Values going into interfaces and coming out again.
-#include <algorithm>
-
 #include "lower/body.h"
 
 namespace vole::lower {
@@ -38,10 +36,7 @@ Value* Body::unbox(Value* interface, const Type* type) {
 Value* Body::has_type(Value* interface, const Type* type) {
   Value* dynamic = extract(interface, ir::type_part);
   if (!type->is(Kind::interface)) return emit(Op::is_type, types.boolean(), {dynamic}, type);
-  const std::vector<const ir::Selector*>& known = interface->type->methods;
-  const bool has_all = std::ranges::all_of(
-      type->methods, [&](const ir::Selector* method) { return std::ranges::find(known, method) != known.end(); });
-  if (has_all) return compare(Op::not_equal, dynamic, null());
+  if (ir::has_methods(interface->type->methods, type)) return compare(Op::not_equal, dynamic, null());
   return emit(Op::implements, types.boolean(), {dynamic}, type->underlying);
 }
 

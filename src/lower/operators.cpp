@@ -77,7 +77,7 @@ Value* Body::arithmetic(Operator op, Value* left, Value* right) {
   if (op == Operator::bit_clear) {
     right = binary(Op::bit_xor, right, program.constant(type, ~uint64_t{0}));
   } else if (op == Operator::shift_left || op == Operator::shift_right) {
-    if (right->type->is_signed()) check_runtime(compare(Op::less_equal, zero, right), "panicShift");
+    if (right->type->is_signed() && !is_runtime()) check_runtime(compare(Op::less_equal, zero, right), "panicShift");
   } else if ((op == Operator::divide || op == Operator::remainder) && type->is_integer()) {
     check_runtime(compare(Op::not_equal, right, zero), "panicDivide");
   }

@@ -12,12 +12,23 @@ using ir::Value;
 Value* Body::special_call(const syntax::Call& call, const types::Object& function) {
   const std::string& package = function.package->path;
   const std::string_view name = function.name;
-  if (package == "runtime" && name == "reached") return is_reached(named_entity(*call.arguments[0])->text);
+  if ((package == "runtime" && name == "reached") || (package == "internal/abi" && name == "Reached")) {
+    return is_reached(known_callee(*call.arguments[0]));
+  }
   if (package == "runtime/interrupt" && name == "New") return new_interrupt(call);
   if ((package == "device" || package.starts_with("device/")) && (name == "Asm" || name == "AsmFull")) {
     return inline_assembly(call);
   }
   return nullptr;
+}
+
+// The function that `f` or `T.Method` names.
+ir::Function* Body::known_callee(const Expr& expr) {
+  if (const syntax::Name* name = named_entity(expr)) return declared_function(*name);
+  const auto& method = syntax::unparen(&expr)->to<syntax::Selector>();
+  const std::string_view name = method.name->text;
+  const MethodPath path = lowerer_.concrete.find_method(type_of(*method.operand), name, qualifier(name, origin_.package)).value();
+  return lowerer_.function(*path.declared, path.holder->type_arguments);
 }
 
 Value* Body::new_interrupt(const syntax::Call& call) {

@@ -1,0 +1,1 @@
+vole_component(passes vole_ir)
