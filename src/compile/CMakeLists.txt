@@ -1,0 +1,1 @@
+vole_component(compile vole_lower vole_passes)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ir/program.h"
+#include "load/loader.h"
+#include "support/diagnostics.h"
+#include "support/dump_folder.h"
+#include "types/checker.h"
+
+namespace vole::lower {
+class Lowerer;
+}
+
+namespace vole::compile {
+
+struct Settings {
+  std::map<std::string, std::string> string_values;
+  uint64_t largest_on_stack = 0;
+  // Names the functions whose heap allocations are to be reported. May be empty.
+  std::function<bool(const std::string&)> reports_allocations;
+};
+
+// The stages from loaded Go packages to finished Vole IR. Each returns false once there are errors.
+class Compilation {
+ public:
+  Compilation();
+  ~Compilation();
+
+  Sources sources;
+  Diagnostics diagnostics;
+  load::Program loaded;  // Set this first.
+  ir::Program program;
+
+  bool check(DumpFolder& dumps);
+  bool lower(const Settings& settings, DumpFolder& dumps);
+
+ private:
+  void dump_trees(DumpFolder& dumps, std::string_view name, bool with_types) const;
+
+  types::Checker checker_;
+  std::map<const load::Package*, types::Package*> checked_;
+  std::unique_ptr<lower::Lowerer> lowerer_;
+};
+
+}  // namespace vole::compile
