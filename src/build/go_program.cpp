@@ -1,14 +1,65 @@
 #include "build/go_program.h"
 
-namespace vole::build {
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/Regex.h>
 
-GoProgram compile_go(const Options& /*options*/, const std::vector<std::string>& /*inputs*/,
-                     DumpFolder& /*dumps*/) {
-  throw Error("this build of Vole cannot compile Go");
+#include <algorithm>
+#include <cstdio>
+
+#include "codegen/go/emit.h"
+#include "compile/compilation.h"
+#include "support/text.h"
+
+namespace vole::build {
+namespace {
+
+// A goroutine's frames are copied when it parks, so even a large stack takes only modest objects.
+uint64_t largest_on_stack(const Options& options) {
+  return std::clamp<uint64_t>(options.target.stack_size.value_or(0) / 16, 256, 64 << 10);
 }
 
-void check_go(const Options& /*options*/, const std::vector<std::string>& /*inputs*/) {
-  throw Error("this build of Vole cannot check Go");
+compile::Compilation& load_and_check(const Options& options, const std::vector<std::string>& inputs,
+                                     DumpFolder& dumps) {
+  // Freeing millions of nodes just before the process ends would only add to the build's time.
+  auto* compilation = new compile::Compilation;
+  llvm::BuryPointer(compilation);
+  compilation->loaded =
+      load::load_program(load_config(options), inputs, compilation->sources, compilation->diagnostics);
+  if (!compilation->check(dumps)) throw SourceErrors(compilation->diagnostics.render());
+  return *compilation;
+}
+
+std::function<bool(const std::string&)> allocation_filter(const std::string& pattern) {
+  if (pattern.empty()) return {};
+  auto expression = std::make_shared<llvm::Regex>(pattern);
+  if (std::string why; !expression->isValid(why)) throw Error("-print-allocs=" + pattern + ": " + why);
+  return [expression](const std::string& name) { return expression->match(name); };
+}
+
+}  // namespace
+
+GoProgram compile_go(const Options& options, const std::vector<std::string>& inputs, DumpFolder& dumps) {
+  compile::Compilation& compilation = load_and_check(options, inputs, dumps);
+  const uint64_t limit = largest_on_stack(options);
+  if (!compilation.lower({options.string_values, limit, allocation_filter(options.print_allocs)}, dumps)) {
+    throw SourceErrors(compilation.diagnostics.render());
+  }
+  std::fputs(compilation.diagnostics.render().c_str(), stderr);
+
+  GoProgram program;
+  for (const auto& package : compilation.loaded.packages)
+    append(program.foreign_sources, package->foreign_sources);
+  const codegen::GoOptions code{options.debug_info, options.panic_traps, 4 * limit};
+  program.fill = [&compilation, code](llvm::Module& module) {
+    codegen::emit_go(compilation.program, compilation.sources, code, module);
+  };
+  return program;
+}
+
+void check_go(const Options& options, const std::vector<std::string>& inputs) {
+  DumpFolder dumps(options.dump_folder);
+  std::fputs(load_and_check(options, inputs, dumps).diagnostics.render().c_str(), stderr);
 }
 
 }  // namespace vole::build

@@ -24,6 +24,7 @@ struct Options {
   bool collect_always = false;       // -gc=always.
   bool panic_traps = false;          // -panic=trap.
   std::map<std::string, std::string> string_values;  // -ldflags=-X: by "import/path.Name".
+  std::string print_allocs;  // A pattern for the functions whose heap allocations are listed.
   std::string dump_folder;
   std::string compile_commands;  // Where to write the compilation database, if anywhere.
 };

@@ -59,6 +59,8 @@ BuildFlags::BuildFlags(Flags& flags) {
   flags.add_switch("no-debug", "leave out debug information", no_debug_);
   flags.add("dump-passes", "FOLDER", "write one numbered file for each stage of the compiler",
             options_.dump_folder);
+  flags.add("print-allocs", "PATTERN", "say why the functions that match allocate on the heap",
+            options_.print_allocs);
   flags.add("compile-commands", "FILE", "write a compile_commands.json for C and C++",
             options_.compile_commands);
   flags.add("tags", "LIST", "more build tags, apart by commas or spaces", [this](const std::string& list) {

@@ -16,7 +16,8 @@ void Compilation::dump_trees(DumpFolder& dumps, std::string_view name, bool with
   std::string text;
   for (const auto& package : loaded.packages) {
     if (package->is_library) continue;
-    for (const auto& file : package->files) text += with_types ? syntax::dump(*file, types::annotation) : syntax::dump(*file);
+    for (const auto& file : package->files)
+      text += with_types ? syntax::dump(*file, types::annotation) : syntax::dump(*file);
   }
   dumps.write(name, text);
 }
@@ -59,11 +60,13 @@ bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
     passes::build_entry(program);
   });
   run("escape", [&] {
-    for (const auto& [function, instruction, reason] : passes::analyze_escapes(program, settings.largest_on_stack)) {
+    for (const auto& [function, instruction, reason] :
+         passes::analyze_escapes(program, settings.largest_on_stack)) {
       const std::string what = instruction->text.empty() ? "an object" : std::string(instruction->text);
       const std::string message = what + " is allocated on the heap, because " + reason;
       if (function->forbids_heap) {
-        diagnostics.error(instruction->position, "no-heap", message, function->name + " is marked //go:noheap");
+        diagnostics.error(instruction->position, "no-heap", message,
+                          function->name + " is marked //go:noheap");
       } else if (settings.reports_allocations && settings.reports_allocations(function->name)) {
         diagnostics.warning(instruction->position, "allocation", message);
       }

@@ -143,7 +143,7 @@ struct Function : Symbol {
   std::string exported_as;             // Its name for C.
   const Type* closure_type = nullptr;  // The func type whose code this is.
   Inlining inlining = Inlining::automatic;
-  bool is_interrupt = false;  // Entered by the hardware itself.
+  bool is_interrupt = false;       // Entered by the hardware itself.
   bool handles_interrupt = false;  // Claimed through interrupt.New.
   bool forbids_heap = false;
   bool arguments_stay = false;   // A foreign function that keeps none of its pointers.
@@ -180,7 +180,7 @@ struct Global : Symbol {
 
   const Type* described = nullptr;      // Set on a type's descriptor.
   std::vector<Function*> method_slots;  // Placed before a descriptor, going down.
-  bool has_inner_pointers = false;  // Other data points at one of its fields.
+  bool has_inner_pointers = false;      // Other data points at one of its fields.
 };
 
 inline Function* Symbol::function() { return is_function ? static_cast<Function*>(this) : nullptr; }

@@ -22,6 +22,15 @@ void mark_pointers(const Type* type, uint64_t offset, std::vector<bool>& words) 
   }
 }
 
+size_t shortest_period(const std::vector<bool>& words) {
+  for (size_t period = 1; period < words.size(); ++period) {
+    if (words.size() % period == 0 &&
+        std::equal(words.begin() + static_cast<ptrdiff_t>(period), words.end(), words.begin()))
+      return period;
+  }
+  return words.size();
+}
+
 enum class StepKind : uint8_t { end, bytes, float32, float64, string, interface, repeat };
 
 class Plan {
@@ -118,7 +127,7 @@ Constant* Program::pointer_layout(const Type* type) {
 
   std::vector<bool> words(type->size() / word_size);
   mark_pointers(type, 0, words);
-  if (std::ranges::find(words, false) == words.end()) words.resize(1);
+  words.resize(shortest_period(words));
   if (words.size() <= longest_inline_layout) {
     uint64_t bits = 1 | (words.size() << 1);
     for (size_t i = 0; i < words.size(); ++i) bits |= uint64_t{words[i]} << (6 + i);

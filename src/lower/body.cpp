@@ -25,7 +25,11 @@ bool is_known_address(Value* address) {
 }  // namespace
 
 Body::Body(Lowerer& lowerer, ir::Function& function, const Origin& origin, Body* outer)
-    : Builder(lowerer.program, function), lowerer_(lowerer), origin_(origin), outer_(outer), start_(add_block()) {
+    : Builder(lowerer.program, function),
+      lowerer_(lowerer),
+      origin_(origin),
+      outer_(outer),
+      start_(add_block()) {
   block = start_;
 }
 
@@ -90,7 +94,8 @@ Value* Body::variable_address(types::Object& variable) {
   Value* outer_address = outer_->variable_address(variable);
   const Type* type = type_of(variable.type);
   const VariableUse& use = variable_use();
-  if (use.assigned.contains(&variable) || use.addressed.contains(&variable) || type->size() > largest_captured_copy) {
+  if (use.assigned.contains(&variable) || use.addressed.contains(&variable) ||
+      type->size() > largest_captured_copy) {
     return variables_[&variable] = capture(outer_address);
   }
   // It never changes, so a copy will do, and the original need not outlive its function.
@@ -112,14 +117,15 @@ Value* Body::capture(Value* outer_value, const Type* pointee) {
   closure_fields_.push_back({.name = "v" + std::to_string(captures_.size()), .type = type});
   // Later captures go after this one, so the struct so far gives its place.
   const Type* so_far = types.struct_of(closure_fields_);
-  return known = in_entry([&] { return load(field(function.parameters.back(), so_far, captures_.size()), type); });
+  return known = in_entry(
+             [&] { return load(field(function.parameters.back(), so_far, captures_.size()), type); });
 }
 
 Value* Body::make_closure(const Type* signature, const char* role, const std::function<void(Body&)>& write) {
   TypeList parameters = signature->parameters;
   parameters.push_back(types.address());
-  ir::Function* code = program.add_function(function.name + "." + role + std::to_string(++closure_count_), parameters,
-                                            types.result_of(signature->results));
+  ir::Function* code = program.add_function(function.name + "." + role + std::to_string(++closure_count_),
+                                            parameters, types.result_of(signature->results));
   code->position = position;
   code->closure_type = signature->underlying;
   Body inner(lowerer_, *code, origin_, this);
@@ -145,8 +151,8 @@ Value* Body::function_literal(const syntax::FuncLit& literal) {
   });
 }
 
-void Body::lower_function(const syntax::Field* receiver, const syntax::FuncType& declared, const Type* signature,
-                          const syntax::Block& statements) {
+void Body::lower_function(const syntax::Field* receiver, const syntax::FuncType& declared,
+                          const Type* signature, const syntax::Block& statements) {
   const auto named = [](const syntax::Field& field) {
     return field.name && field.name->text != "_" ? field.name->object : nullptr;
   };
@@ -200,7 +206,8 @@ void Body::leave_function() {
 void Body::write_exit() {
   if (defer_frame_) call_runtime("popFrame", {defer_frame_});
   Values results;
-  for (size_t i = 0; i < result_slots_.size(); ++i) results.push_back(load(result_slots_[i], result_types_[i]));
+  for (size_t i = 0; i < result_slots_.size(); ++i)
+    results.push_back(load(result_slots_[i], result_types_[i]));
   return_value(join(results));
 }
 
@@ -243,7 +250,8 @@ void Body::finish() {
     for (const ir::Instruction* instruction : each->instructions) {
       const Type* type = instruction->op == Op::alloc ? instruction->subject : instruction->type;
       if (type->size() <= ir::largest_object) continue;
-      lowerer_.diagnostics.error(instruction->position, "too-large", "type " + ir::to_string(type) + " is 2 GiB or more");
+      lowerer_.diagnostics.error(instruction->position, "too-large",
+                                 "type " + ir::to_string(type) + " is 2 GiB or more");
     }
   }
 }

@@ -71,7 +71,9 @@ class Body : public ir::Builder {
   };
 
   // body.cpp: variables, closures, and the ways out of a function.
-  const Type* type_of(const types::Type* type) { return lowerer_.concrete.convert(type, *origin_.instantiation); }
+  const Type* type_of(const types::Type* type) {
+    return lowerer_.concrete.convert(type, *origin_.instantiation);
+  }
   const Type* type_of(const Expr& expr) { return type_of(expr.type); }
   void check_runtime(Value* condition, std::string_view fault, Values arguments = {});
   Value* in_entry(const std::function<Value*()>& write);
@@ -88,7 +90,7 @@ class Body : public ir::Builder {
   Value* claimed_panic();
   Value* is_reached(ir::Function* other);
   Value* program_recovers() { return is_reached(lowerer_.runtime_function("recoverPanic")); }
-  // The runtime vouches for its own shift counts and unsafe lengths.
+  // The runtime vouches for its own shift counts.
   bool is_runtime() const { return origin_.package && origin_.package->path == "runtime"; }
   Body& source_function() { return is_inside_outer_ ? outer_->source_function() : *this; }
 
@@ -97,7 +99,8 @@ class Body : public ir::Builder {
   void hoist(const std::vector<Expr*>& exprs);
   Value* value(const Expr& expr);
   Value* value_as(const Expr& expr, const Type* type);
-  Value* evaluate(const Expr& expr, const Type* type = nullptr);  // A whole expression: hoists its calls first.
+  Value* evaluate(const Expr& expr,
+                  const Type* type = nullptr);  // A whole expression: hoists its calls first.
   Value* compute(const Expr& expr);
   Values several_values(const Expr& expr);
   Value* constant_value(const types::Constant& constant, const Type* type);
@@ -217,13 +220,15 @@ class Body : public ir::Builder {
   std::vector<types::Object*> variables_to_renew(const syntax::ForStmt& loop);
   void range_statement(const syntax::RangeStmt& loop);
   void range_loop(const syntax::RangeStmt& loop, const std::function<Values(ir::Block* done)>& next);
-  void counted_loop(const syntax::RangeStmt& loop, Value* count, const std::function<Value*(Value*)>& element_at);
+  void counted_loop(const syntax::RangeStmt& loop, Value* count,
+                    const std::function<Value*(Value*)>& element_at);
   void assign_range_variables(const syntax::RangeStmt& loop, const Values& values);
   void range_over_function(const syntax::RangeStmt& loop, Value* iterator);
   void leave_loop_body(std::function<void(Body&)> then);
 
   // switches.cpp
-  std::vector<ir::Block*> choose_clause(const syntax::Stmt& statement, const std::vector<syntax::CaseClause>& clauses,
+  std::vector<ir::Block*> choose_clause(const syntax::Stmt& statement,
+                                        const std::vector<syntax::CaseClause>& clauses,
                                         const std::function<void(const Expr&, ir::Block*, ir::Block*)>& test);
   void switch_statement(const syntax::SwitchStmt& statement);
   void type_switch_statement(const syntax::TypeSwitchStmt& statement);

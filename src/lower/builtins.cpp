@@ -12,7 +12,9 @@ using ir::Op;
 using ir::Value;
 using types::Builtin;
 
-uint64_t most_elements(const ir::Type* element) { return ir::largest_object / std::max<uint64_t>(element->size(), 1); }
+uint64_t most_elements(const ir::Type* element) {
+  return ir::largest_object / std::max<uint64_t>(element->size(), 1);
+}
 
 const char* print_function(const ir::Type* type) {
   switch (type->kind) {
@@ -72,7 +74,8 @@ Value* Body::builtin_call(const syntax::Call& call, Builtin builtin) {
     case Builtin::real: return retype(extract(arguments[0], ir::real_part), type_of(call));
     case Builtin::imag: return retype(extract(arguments[0], ir::imaginary_part), type_of(call));
     case Builtin::complex: return compose(type_of(call), arguments);
-    case Builtin::add: return emit(Op::offset, type_of(call), {arguments[0], convert(arguments[1], types.integer())});
+    case Builtin::add:
+      return emit(Op::offset, type_of(call), {arguments[0], convert(arguments[1], types.integer())});
     case Builtin::slice_data:
     case Builtin::string_data: return retype(extract(arguments[0], ir::data_part), type_of(call));
     case Builtin::close: call_runtime("chanClose", arguments); break;
@@ -121,7 +124,8 @@ Value* Body::make_value(const syntax::Call& call) {
   const Type* element = type->element;
   if (type->is(Kind::chan)) {
     Value* capacity = checked_count(sizes[0], most_elements(element), "panicMakeChannel");
-    return retype(call_runtime("chanMake", {size_of(element), program.pointer_layout(element), capacity}), type);
+    return retype(call_runtime("chanMake", {size_of(element), program.pointer_layout(element), capacity}),
+                  type);
   }
   Value* length = checked_count(sizes[0], most_elements(element), "panicMakeLength");
   Value* capacity = length;
@@ -159,8 +163,8 @@ Value* Body::append_call(const syntax::Call& call) {
   Value* data_slot = spill(old_data);
   Value* capacity_slot = spill(old_capacity);
   when(compare(Op::below, old_capacity, new_length), [&] {
-    const Values grown = split(
-        call_runtime("sliceGrow", {old_data, length, old_capacity, more, size_of(item), program.pointer_layout(item)}));
+    const Values grown = split(call_runtime(
+        "sliceGrow", {old_data, length, old_capacity, more, size_of(item), program.pointer_layout(item)}));
     store(data_slot, grown[0]);
     store(capacity_slot, grown[1]);
   });
@@ -176,7 +180,8 @@ Value* Body::append_call(const syntax::Call& call) {
 }
 
 void Body::move_elements(Value* to, Value* from, Value* count, const Type* element) {
-  emit(Op::move, types.nothing(), {to, from, binary(Op::multiply, convert(count, types.word()), size_of(element))}, element);
+  emit(Op::move, types.nothing(),
+       {to, from, binary(Op::multiply, convert(count, types.word()), size_of(element))}, element);
 }
 
 Value* Body::copy_call(Value* to, Value* from) {
@@ -194,7 +199,8 @@ void Body::clear_call(Value* container) {
     return;
   }
   const Type* element = container->type->element;
-  Value* bytes = binary(Op::multiply, convert(extract(container, ir::length_part), types.word()), size_of(element));
+  Value* bytes =
+      binary(Op::multiply, convert(extract(container, ir::length_part), types.word()), size_of(element));
   emit(Op::clear, types.nothing(), {extract(container, ir::data_part), bytes}, element);
 }
 
@@ -221,10 +227,11 @@ void Body::print_value(Value* value) {
     call_runtime(type->is_signed() ? "printint32" : "printuint32",
                  {convert(value, types.basic(type->is_signed() ? Kind::int32 : Kind::uint32))});
   } else if (type->is(Kind::slice)) {
-    call_runtime("printslice",
-                 {extract(value, ir::data_part), extract(value, ir::length_part), extract(value, ir::capacity_part)});
+    call_runtime("printslice", {extract(value, ir::data_part), extract(value, ir::length_part),
+                                extract(value, ir::capacity_part)});
   } else {
-    lowerer_.diagnostics.error(position, "bad-print", "print cannot show a value of type " + ir::to_string(type));
+    lowerer_.diagnostics.error(position, "bad-print",
+                               "print cannot show a value of type " + ir::to_string(type));
   }
 }
 
@@ -237,9 +244,11 @@ Value* Body::extreme(const syntax::Call& call, bool is_minimum) {
     if (!best) {
       best = next;
     } else if (type->is_integer()) {
-      best = emit(Op::choose, type, {is_minimum ? compare(Op::less, next, best) : compare(Op::less, best, next), next, best});
+      best = emit(Op::choose, type,
+                  {is_minimum ? compare(Op::less, next, best) : compare(Op::less, best, next), next, best});
     } else {
-      const char* kind = type->is(Kind::string) ? "String" : (type->is(Kind::float32) ? "Float32" : "Float64");
+      const char* kind =
+          type->is(Kind::string) ? "String" : (type->is(Kind::float32) ? "Float32" : "Float64");
       best = retype(call_runtime(name + kind, {best, next}), type);
     }
   }
@@ -254,13 +263,20 @@ Value* Body::unsafe_sequence(const syntax::Call& call) {
   const char* too_long = is_string ? "panicStringLength" : "panicSliceLength";
   const Values arguments = builtin_arguments(call);
   Value* data = retype(arguments[0], types.address());
-  const auto sequence = [&](Value* length) { return is_string ? compose(type, {data, length}) : whole_slice(type, data, length); };
-  if (is_runtime()) return sequence(convert(arguments[1], types.integer()));
+  const auto sequence = [&](Value* length) {
+    return is_string ? compose(type, {data, length}) : whole_slice(type, data, length);
+  };
+  // The library vouches for its own lengths.
+  if (origin_.package && lowerer_.is_library(*origin_.package))
+    return sequence(convert(arguments[1], types.integer()));
   Value* length = checked_count(arguments[1], most_elements(item), too_long);
   Value* is_empty = compare(Op::equal, length, integer(0));
-  check_runtime(binary(Op::bit_or, is_empty, logical_not(is_null(data))), is_string ? "panicStringNil" : "panicSliceNil");
+  check_runtime(binary(Op::bit_or, is_empty, logical_not(is_null(data))),
+                is_string ? "panicStringNil" : "panicSliceNil");
   Value* room = emit(Op::negate, types.word(), {convert(data, types.word())});
-  check_runtime(compare(Op::below_equal, binary(Op::multiply, convert(length, types.word()), size_of(item)), room), too_long);
+  check_runtime(
+      compare(Op::below_equal, binary(Op::multiply, convert(length, types.word()), size_of(item)), room),
+      too_long);
   return sequence(length);
 }
 

@@ -28,7 +28,8 @@ Value* Body::call_value(const syntax::Call& call) {
     Value* result = builtin_call(call, builtin);
     return result ? result : program.zero(types.nothing());
   }
-  if (const syntax::Name* name = named_entity(*call.callee); name && name->object->kind == types::ObjectKind::function) {
+  if (const syntax::Name* name = named_entity(*call.callee);
+      name && name->object->kind == types::ObjectKind::function) {
     if (Value* result = special_call(call, *name->object)) return result;
   }
   hoist(call.callee);
@@ -39,11 +40,13 @@ Value* Body::call_value(const syntax::Call& call) {
 
 ir::Function* Body::declared_function(const syntax::Name& name) {
   if (!name.instance) return lowerer_.function(*name.object);
-  return lowerer_.function(*name.object, lowerer_.concrete.convert(name.instance->type_arguments, *origin_.instantiation));
+  return lowerer_.function(*name.object,
+                           lowerer_.concrete.convert(name.instance->type_arguments, *origin_.instantiation));
 }
 
 Callee Body::callee_of(const Expr& expr) {
-  if (const syntax::Name* name = named_entity(expr); name && name->object->kind == types::ObjectKind::function) {
+  if (const syntax::Name* name = named_entity(expr);
+      name && name->object->kind == types::ObjectKind::function) {
     return {.code = program.address_of(declared_function(*name)), .signature = type_of(expr)};
   }
   const auto* selector = syntax::unparen(&expr)->as<syntax::Selector>();
@@ -95,13 +98,17 @@ Body::Values Body::arguments_of(const syntax::Call& call, const Type* signature)
   const TypeList& parameters = signature->parameters;
   const bool gathers = signature->variadic && !call.has_dots;
   const size_t fixed = parameters.size() - (gathers ? 1 : 0);
-  const auto type_at = [&](size_t index) { return index < fixed ? parameters[index] : parameters.back()->element; };
+  const auto type_at = [&](size_t index) {
+    return index < fixed ? parameters[index] : parameters.back()->element;
+  };
 
   Values arguments;
   if (call.arguments.size() == 1 && call.arguments[0]->type->kind == types::Kind::tuple) {
-    for (Value* result : split(value(*call.arguments[0]))) arguments.push_back(assignable(result, type_at(arguments.size())));
+    for (Value* result : split(value(*call.arguments[0])))
+      arguments.push_back(assignable(result, type_at(arguments.size())));
   } else {
-    for (const Expr* argument : call.arguments) arguments.push_back(value_as(*argument, type_at(arguments.size())));
+    for (const Expr* argument : call.arguments)
+      arguments.push_back(value_as(*argument, type_at(arguments.size())));
   }
   if (gathers) {
     const Values rest(arguments.begin() + static_cast<ptrdiff_t>(fixed), arguments.end());
@@ -127,7 +134,8 @@ Value* Body::invoke(Callee callee, Values arguments, bool forwards_panic) {
   ir::Function* known = known_function(callee.code);
   if (forwards_panic && (!known || lowerer_.may_recover(known))) {
     function.address_matters = true;
-    when(program_recovers(), [&] { call_runtime("forwardPanic", {program.address_of(&function), callee.code}); });
+    when(program_recovers(),
+         [&] { call_runtime("forwardPanic", {program.address_of(&function), callee.code}); });
   }
   if (callee.receiver) arguments.insert(arguments.begin(), callee.receiver);
   if (callee.closure) arguments.push_back(callee.closure);
@@ -164,7 +172,8 @@ Value* Body::delayed_call(const syntax::Call& call, bool& may_recover) {
     for (const Expr* argument : call.arguments) operands.push_back(value(*argument));
     return make_closure(plain, "later", [&](Body& inner) {
       inner.is_inside_outer_ = true;
-      for (size_t i = 0; i < operands.size(); ++i) inner.evaluated_[call.arguments[i]] = inner.capture(operands[i]);
+      for (size_t i = 0; i < operands.size(); ++i)
+        inner.evaluated_[call.arguments[i]] = inner.capture(operands[i]);
       inner.builtin_call(call, builtin);
       inner.return_value(nullptr);
     });

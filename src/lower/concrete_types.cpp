@@ -38,7 +38,8 @@ std::string_view qualifier(std::string_view name, const types::Package* package)
   return !package || syntax::is_exported(name) ? std::string_view() : package->path;
 }
 
-void Instantiation::bind(const std::vector<const types::TypeParameter*>& parameters, const TypeList& arguments) {
+void Instantiation::bind(const std::vector<const types::TypeParameter*>& parameters,
+                         const TypeList& arguments) {
   assert(parameters.size() == arguments.size());
   for (size_t i = 0; i < parameters.size(); ++i) bindings.emplace_back(parameters[i], arguments[i]);
 }
@@ -65,7 +66,8 @@ const ir::Type* ConcreteTypes::make(const types::Type* type, Instantiation& inst
   if (const auto* pointer = type->as<types::Pointer>()) {
     return table_.pointer_to(convert(pointer->element, instantiation));
   }
-  if (const auto* slice = type->as<types::Slice>()) return table_.slice_of(convert(slice->element, instantiation));
+  if (const auto* slice = type->as<types::Slice>())
+    return table_.slice_of(convert(slice->element, instantiation));
   if (const auto* array = type->as<types::Array>()) {
     return table_.array_of(convert(array->element, instantiation), array->length);
   }
@@ -78,9 +80,11 @@ const ir::Type* ConcreteTypes::make(const types::Type* type, Instantiation& inst
   }
   if (const auto* signature = type->as<types::Signature>()) {
     TypeList parameters = convert(signature->parameters, instantiation);
-    return table_.func_of(std::move(parameters), convert(signature->results, instantiation), signature->variadic);
+    return table_.func_of(std::move(parameters), convert(signature->results, instantiation),
+                          signature->variadic);
   }
-  if (const auto* tuple = type->as<types::Tuple>()) return table_.tuple_of(convert(tuple->elements, instantiation));
+  if (const auto* tuple = type->as<types::Tuple>())
+    return table_.tuple_of(convert(tuple->elements, instantiation));
   for (const auto& [parameter, argument] : instantiation.bindings) {
     if (parameter == type) return argument;
   }
@@ -123,7 +127,8 @@ const ir::Type* ConcreteTypes::make_struct(const types::Struct& structure, Insta
   return table_.struct_of(std::move(fields));
 }
 
-const ir::Type* ConcreteTypes::make_interface(const types::Interface& interface, Instantiation& instantiation) {
+const ir::Type* ConcreteTypes::make_interface(const types::Interface& interface,
+                                              Instantiation& instantiation) {
   if (++interface_depth_ > deepest_interface_nesting) {
     throw Error("an interface type without a name contains itself: " + types::to_string(&interface));
   }
@@ -184,7 +189,8 @@ std::optional<MethodPath> ConcreteTypes::find_method(const ir::Type* type, std::
         const bool starred = is_plain_pointer(field.type);
         const ir::Type* holder = starred ? field.type->element : field.type;
         // Two ways to one type already make its names ambiguous, so a third adds nothing.
-        if (shallower.contains(holder) || std::ranges::count(deeper, holder, &MethodPath::holder) > 1) continue;
+        if (shallower.contains(holder) || std::ranges::count(deeper, holder, &MethodPath::holder) > 1)
+          continue;
         MethodPath& next = deeper.emplace_back(path);
         next.fields.push_back(i);
         next.holder = holder;
@@ -232,7 +238,8 @@ const std::vector<const ir::Selector*>& ConcreteTypes::method_set(const ir::Type
   std::vector<const ir::Selector*> methods;
   for (const auto& [name, package] : names) {
     const std::optional<MethodPath> path = find_method(type, name, package);
-    if (path && (path->passes_pointer || !path->needs_pointer)) methods.push_back(selector_of(*path, name, package));
+    if (path && (path->passes_pointer || !path->needs_pointer))
+      methods.push_back(selector_of(*path, name, package));
   }
   std::ranges::sort(methods, ir::comes_before);
   return method_sets_[type] = std::move(methods);

@@ -41,7 +41,8 @@ class ConcreteTypes {
   TypeList convert(const std::vector<const types::Type*>& list, Instantiation& instantiation);
 
   // The package is that of an unexported name, and otherwise empty.
-  std::optional<MethodPath> find_method(const ir::Type* type, std::string_view name, std::string_view package);
+  std::optional<MethodPath> find_method(const ir::Type* type, std::string_view name,
+                                        std::string_view package);
   const ir::Selector* selector_of(const MethodPath& path, std::string_view name, std::string_view package);
   const std::vector<const ir::Selector*>& method_set(const ir::Type* type);
 

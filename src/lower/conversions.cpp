@@ -9,7 +9,8 @@ using ir::Op;
 using ir::Value;
 
 Value* Body::assignable(Value* value, const Type* type) {
-  return type->is(Kind::interface) && !value->type->is(Kind::interface) ? box(value, type) : retype(value, type);
+  return type->is(Kind::interface) && !value->type->is(Kind::interface) ? box(value, type)
+                                                                        : retype(value, type);
 }
 
 Value* Body::conversion(const Expr& operand, const Type* type) {
@@ -23,22 +24,26 @@ Value* Body::conversion(const Expr& operand, const Type* type) {
   if (type->is(Kind::interface) || from->kind == type->kind) return assignable(x, type);
   if (type->is(Kind::string)) {
     if (from->is(Kind::slice)) {
-      return retype(call_runtime(from->element->is(Kind::uint8) ? "stringFromBytes" : "stringFromRunes", {x}), type);
+      return retype(call_runtime(from->element->is(Kind::uint8) ? "stringFromBytes" : "stringFromRunes", {x}),
+                    type);
     }
     const Type* rune = types.basic(Kind::int32);
     Value* code = convert(x, rune);
     if (from->size() > rune->size()) {  // What does not fit is no code point.
-      code = emit(Op::choose, rune, {compare(Op::equal, convert(code, from), x), code, program.constant(rune, ~0U)});
+      code = emit(Op::choose, rune,
+                  {compare(Op::equal, convert(code, from), x), code, program.constant(rune, ~0U)});
     }
     return retype(call_runtime("stringFromRune", {code}), type);
   }
   if (from->is(Kind::string)) {
-    return retype(call_runtime(type->element->is(Kind::uint8) ? "stringToBytes" : "stringToRunes", {x}), type);
+    return retype(call_runtime(type->element->is(Kind::uint8) ? "stringToBytes" : "stringToRunes", {x}),
+                  type);
   }
   if (from->is(Kind::slice)) return slice_to_array(x, type);
   if (type->is_complex()) {
     const Type* part = type->part(0);
-    return compose(type, {convert(extract(x, ir::real_part), part), convert(extract(x, ir::imaginary_part), part)});
+    return compose(type,
+                   {convert(extract(x, ir::real_part), part), convert(extract(x, ir::imaginary_part), part)});
   }
   // The type checker's guarantees about what is written through which pointer end here.
   if (from->is(Kind::pointer)) return emit(Op::retype, type, {x}, from->element);

@@ -32,7 +32,8 @@ const syntax::Name* named_entity(const syntax::Expr& expr) {
   if (const auto* index = inner->as<syntax::Index>()) {
     return index->indices[0]->mode == Mode::type ? named_entity(*index->operand) : nullptr;
   }
-  if (const auto* selector = inner->as<syntax::Selector>()) return selector->selection ? nullptr : selector->name;
+  if (const auto* selector = inner->as<syntax::Selector>())
+    return selector->selection ? nullptr : selector->name;
   return inner->as<syntax::Name>();
 }
 
@@ -125,7 +126,8 @@ Value* Body::constant_value(const types::Constant& constant, const Type* type) {
   if (type->is_complex()) {
     const Type* part = type->part(0);
     const int bits = static_cast<int>(8 * part->size());
-    return compose(type, {floating(part, constant.real_part(bits)), floating(part, constant.imaginary_part(bits))});
+    return compose(type,
+                   {floating(part, constant.real_part(bits)), floating(part, constant.imaginary_part(bits))});
   }
   assert(type->is_integer());
   return program.constant(type, constant.as_bits());
@@ -147,7 +149,8 @@ Value* Body::selector_value(const syntax::Selector& selector) {
   const std::string_view name = selector.name->text;
   const std::string_view package = qualifier(name, origin_.package);
   const MethodPath path = lowerer_.concrete.find_method(receiver, name, package).value();
-  ir::Global* closure = lowerer_.method_expression(receiver, lowerer_.concrete.selector_of(path, name, package));
+  ir::Global* closure =
+      lowerer_.method_expression(receiver, lowerer_.concrete.selector_of(path, name, package));
   return retype(program.address_of(closure), type_of(selector));
 }
 
@@ -156,7 +159,8 @@ Value* Body::unary_value(const syntax::Unary& unary) {
   if (unary.op == Operator::dereference) return read(operand(unary));
   if (unary.op == Operator::address) {
     const auto* literal = syntax::unparen(unary.operand)->as<syntax::CompositeLit>();
-    return retype(literal ? new_literal(*literal, type_of(*literal)) : address_of(*unary.operand), type_of(unary));
+    return retype(literal ? new_literal(*literal, type_of(*literal)) : address_of(*unary.operand),
+                  type_of(unary));
   }
   Value* x = retype(value(*unary.operand), type_of(unary));
   const auto negated = [&](Value* number) { return emit(Op::negate, number->type, {number}); };

@@ -34,7 +34,8 @@ bool is_harmless(const syntax::Expr& root, ConcreteTypes& concrete) {
   bool harmless = true;
   syntax::walk(root, [&](const syntax::Node& node) {
     const auto& expr = static_cast<const syntax::Expr&>(node);
-    if (!harmless || node.kind == Kind::func_lit || expr.mode == Mode::constant || expr.mode == Mode::type) return false;
+    if (!harmless || node.kind == Kind::func_lit || expr.mode == Mode::constant || expr.mode == Mode::type)
+      return false;
     if (const auto* call = node.as<syntax::Call>()) {
       harmless = is_harmless_call(*call);
     } else if (const auto* unary = node.as<syntax::Unary>()) {
@@ -87,7 +88,7 @@ void Lowerer::add_initializer(const Unit& unit, const types::Initializer& initia
 }
 
 void Lowerer::embed_files(ir::Global& global, const types::Object& object) {
-  const load::Package& package = *std::ranges::find(units_, object.package, &Unit::checked)->loaded;
+  const load::Package& package = *unit_of(*object.package).loaded;
   const auto matched = package.embeds.find(&object.declaration->to<syntax::VarDecl>());
   if (matched == package.embeds.end()) return;  // The loader has said why.
   const std::vector<load::EmbeddedFile>& files = matched->second;
@@ -99,17 +100,20 @@ void Lowerer::embed_files(ir::Global& global, const types::Object& object) {
   };
 
   if (type->package == "embed" && type->name == "FS") {
-    std::map<std::pair<std::string_view, std::string_view>, std::pair<std::string_view, std::string_view>> entries;
+    std::map<std::pair<std::string_view, std::string_view>, std::pair<std::string_view, std::string_view>>
+        entries;
     for (const load::EmbeddedFile& file : files) {
       const std::string_view name = file.name;
       entries[split_folder(name)] = {name, file.content};
-      for (size_t slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/', slash + 1)) {
+      for (size_t slash = name.find('/'); slash != std::string_view::npos;
+           slash = name.find('/', slash + 1)) {
         entries[split_folder(name.substr(0, slash))] = {name.substr(0, slash + 1), {}};
       }
     }
     const ir::Type* list = type->part(0)->element;
     const ir::Type* entry = list->element;
-    ir::Global* table = program.add_table(global.name + "$files", entry->size() * entries.size(), ir::word_size);
+    ir::Global* table =
+        program.add_table(global.name + "$files", entry->size() * entries.size(), ir::word_size);
     uint32_t offset = 0;
     for (const auto& [order, file] : entries) {
       put_string(table->data, offset + entry->offset(entry->field_index("name")), file.first);
@@ -126,11 +130,12 @@ void Lowerer::embed_files(ir::Global& global, const types::Object& object) {
   if (!is_bytes && !type->is(ir::Kind::string)) {
     diagnostics.error(object.position, "bad-embed", "//go:embed needs a string, a []byte or an embed.FS");
   } else if (files.size() != 1) {
-    diagnostics.error(object.position, "bad-embed", "//go:embed matches several files, which needs an embed.FS");
+    diagnostics.error(object.position, "bad-embed",
+                      "//go:embed matches several files, which needs an embed.FS");
   } else if (is_bytes) {
     const std::string& content = files[0].content;
-    ir::Global* bytes = program.add_global(global.name + "$bytes",
-                                           program.types.array_of(type->element, static_cast<int64_t>(content.size())));
+    ir::Global* bytes = program.add_global(
+        global.name + "$bytes", program.types.array_of(type->element, static_cast<int64_t>(content.size())));
     bytes->data.bytes = content;
     put_slice(global.data, bytes, content.size());
   } else {

@@ -44,10 +44,11 @@ Value* Body::assertion(const syntax::TypeAssert& assertion) {
   Value* interface = value(*assertion.operand);
   const Type* type = type_of(*assertion.asserted);
   const bool to_interface = type->is(Kind::interface);
-  Value* site = constant_copy(compose(lowerer_.runtime_type("assertion"),
-                                      {string(to_interface ? "interface" : ir::to_string(interface->type)),
-                                       string(ir::to_string(type))}));
-  ir::Function* fault = to_interface ? missing_method_fault(type->underlying) : lowerer_.runtime_function("panicAssertion");
+  Value* site = constant_copy(compose(
+      lowerer_.runtime_type("assertion"),
+      {string(to_interface ? "interface" : ir::to_string(interface->type)), string(ir::to_string(type))}));
+  ir::Function* fault =
+      to_interface ? missing_method_fault(type->underlying) : lowerer_.runtime_function("panicAssertion");
   Value* holds = has_type(interface, type);
   check(holds, fault, {extract(interface, ir::type_part), site});
   return unbox(interface, type);
@@ -63,19 +64,21 @@ Body::Values Body::tried_assertion(const syntax::TypeAssert& assertion) {
 // Names the first missing method by trying them one at a time, so that no type needs a list of its methods.
 ir::Function* Body::missing_method_fault(const Type* interface) {
   const TypeList parameters = {types.address(), types.address()};
-  return lowerer_.helper("runtime.panicMissingMethod", interface, parameters, types.nothing(), [=](Body& body) {
-    Value* dynamic = body.function.parameters[0];
-    const auto fail = [&](std::string_view name) {
-      body.call_runtime("panicMissingMethod", {dynamic, body.function.parameters[1], body.string(name)});
-      body.unreachable();
-    };
-    const std::vector<const ir::Selector*>& methods = interface->methods;
-    for (size_t i = 0; i + 1 < methods.size(); ++i) {
-      Value* has = body.emit(Op::implements, body.types.boolean(), {dynamic}, body.types.interface_of({methods[i]}));
-      body.when(body.logical_not(has), [&] { fail(methods[i]->name); });
-    }
-    fail(methods.empty() ? "" : std::string_view(methods.back()->name));
-  });
+  return lowerer_.helper(
+      "runtime.panicMissingMethod", interface, parameters, types.nothing(), [=](Body& body) {
+        Value* dynamic = body.function.parameters[0];
+        const auto fail = [&](std::string_view name) {
+          body.call_runtime("panicMissingMethod", {dynamic, body.function.parameters[1], body.string(name)});
+          body.unreachable();
+        };
+        const std::vector<const ir::Selector*>& methods = interface->methods;
+        for (size_t i = 0; i + 1 < methods.size(); ++i) {
+          Value* has = body.emit(Op::implements, body.types.boolean(), {dynamic},
+                                 body.types.interface_of({methods[i]}));
+          body.when(body.logical_not(has), [&] { fail(methods[i]->name); });
+        }
+        fail(methods.empty() ? "" : std::string_view(methods.back()->name));
+      });
 }
 
 }  // namespace vole::lower

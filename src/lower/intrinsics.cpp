@@ -39,7 +39,8 @@ Value* keep_alive(Body& body, const Values& parameters) {
 }
 
 Value* type_for(Body& body, const Values&) {
-  return body.retype(body.descriptor(body.origin().instantiation->function_arguments[0]), body.function.result);
+  return body.retype(body.descriptor(body.origin().instantiation->function_arguments[0]),
+                     body.function.result);
 }
 
 template <Op op>
@@ -86,7 +87,8 @@ constexpr std::array entries = std::to_array<Entry>({
 
 Intrinsic find_intrinsic(std::string_view qualified_name) {
   for (const auto& [name, write] : entries) {
-    if (name.ends_with('*') ? qualified_name.starts_with(name.substr(0, name.size() - 1)) : qualified_name == name) {
+    if (name.ends_with('*') ? qualified_name.starts_with(name.substr(0, name.size() - 1))
+                            : qualified_name == name) {
       return write;
     }
   }

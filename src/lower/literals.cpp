@@ -34,7 +34,8 @@ bool put_value(ir::Data& data, uint64_t offset, Value* value) {
     }
     return true;
   }
-  if (ir::Instruction* retyped = ir::made_by(value, Op::retype)) return put_value(data, offset, retyped->operands[0]);
+  if (ir::Instruction* retyped = ir::made_by(value, Op::retype))
+    return put_value(data, offset, retyped->operands[0]);
   ir::Instruction* composed = ir::made_by(value, Op::compose);
   for (size_t i = 0; composed && i < composed->operands.size(); ++i) {
     if (!put_value(data, offset + value->type->offset(i), composed->operands[i])) return false;
@@ -44,7 +45,8 @@ bool put_value(ir::Data& data, uint64_t offset, Value* value) {
 
 }  // namespace
 
-void Body::for_each_element(const syntax::CompositeLit& literal, const Type* type, const ElementVisitor& visit) {
+void Body::for_each_element(const syntax::CompositeLit& literal, const Type* type,
+                            const ElementVisitor& visit) {
   size_t index = 0;
   for (const Expr* element : literal.elements) {
     if (const auto* pair = element->as<syntax::KeyValue>()) {
@@ -101,8 +103,10 @@ Value* Body::map_literal(const syntax::CompositeLit& literal, const Type* type) 
 }
 
 void Body::fill(Value* zeroed, const syntax::CompositeLit& literal, const Type* type) {
-  const bool is_dense = type->size() <= literal.elements.size() * std::max<uint64_t>(
-      most_table_bytes_per_element, type->is(Kind::array) ? type->element->size() : 0);
+  const bool is_dense =
+      type->size() <=
+      literal.elements.size() *
+          std::max<uint64_t>(most_table_bytes_per_element, type->is(Kind::array) ? type->element->size() : 0);
   if (ir::Data data; type->size() > largest_composed && is_dense && put_literal(data, 0, literal, type)) {
     store(zeroed, load(read_only(std::move(data), type), type));
     return;
@@ -127,12 +131,14 @@ void Body::initialize(Value* zeroed, const Expr& expr, const Type* type) {
 }
 
 // False if the literal holds anything but constants.
-bool Body::put_literal(ir::Data& data, uint64_t offset, const syntax::CompositeLit& literal, const Type* type) {
+bool Body::put_literal(ir::Data& data, uint64_t offset, const syntax::CompositeLit& literal,
+                       const Type* type) {
   bool is_constant = true;
   for_each_element(literal, type, [&](size_t index, const Expr& element) {
     const Type* part = type->part(index);
     if (!is_constant || is_untyped_nil(element)) return;
-    if (const syntax::CompositeLit* nested = nested_literal(element, part); nested && !is_blank_field(type, index)) {
+    if (const syntax::CompositeLit* nested = nested_literal(element, part);
+        nested && !is_blank_field(type, index)) {
       is_constant = put_literal(data, offset + type->offset(index), *nested, part);
     } else if (element.mode != syntax::Mode::constant || part->is(Kind::interface)) {
       is_constant = false;

@@ -19,7 +19,8 @@ enum LoopState : uint8_t { ready, running, left, exhausted };
 
 bool contains_function_literal(const syntax::Node& root) {
   bool found = false;
-  syntax::walk(root, [&](const syntax::Node& node) { return !(found |= node.kind == syntax::Kind::func_lit); });
+  syntax::walk(root,
+               [&](const syntax::Node& node) { return !(found |= node.kind == syntax::Kind::func_lit); });
   return found;
 }
 
@@ -34,7 +35,8 @@ bool wants_second_value(const syntax::RangeStmt& loop) {
 // Each iteration has its own variables, but only a closure or a pointer can tell.
 std::vector<types::Object*> Body::variables_to_renew(const syntax::ForStmt& loop) {
   const auto* init = loop.init ? loop.init->as<syntax::AssignStmt>() : nullptr;
-  if (!init || !init->defines || origin_.file->language_version < first_version_with_fresh_variables) return {};
+  if (!init || !init->defines || origin_.file->language_version < first_version_with_fresh_variables)
+    return {};
   const bool has_closure = contains_function_literal(loop);
   std::vector<types::Object*> variables;
   for (const Expr* target : init->left) {
@@ -50,7 +52,8 @@ void Body::for_statement(const syntax::ForStmt& loop) {
   statement(loop.init);
   const std::vector<types::Object*> renewed = variables_to_renew(loop);
   Values carried;
-  for (types::Object* variable : renewed) carried.push_back(spill(load(variables_[variable], type_of(variable->type))));
+  for (types::Object* variable : renewed)
+    carried.push_back(spill(load(variables_[variable], type_of(variable->type))));
   Value* has_run = renewed.empty() ? nullptr : alloc(types.boolean());
 
   ir::Block* head = add_block();
@@ -70,7 +73,8 @@ void Body::for_statement(const syntax::ForStmt& loop) {
   statements(loop.body->statements);
   continue_in(targets.continue_to);
   if (has_run) {
-    for (size_t i = 0; i < renewed.size(); ++i) store(carried[i], load(variables_[renewed[i]], type_of(renewed[i]->type)));
+    for (size_t i = 0; i < renewed.size(); ++i)
+      store(carried[i], load(variables_[renewed[i]], type_of(renewed[i]->type)));
     store(has_run, boolean(true));
   } else {
     statement(loop.post);
@@ -121,7 +125,8 @@ void Body::range_statement(const syntax::RangeStmt& loop) {
     range_loop(loop, [&](ir::Block* done) {
       const Values entry = split(call_runtime("mapNext", {range, iterator}));
       when(is_null(entry[0]), [&] { jump(done); });
-      return Values{load(entry[0], type->key), wants_second_value(loop) ? load(entry[1], type->element) : nullptr};
+      return Values{load(entry[0], type->key),
+                    wants_second_value(loop) ? load(entry[1], type->element) : nullptr};
     });
   } else if (type->is(Kind::chan)) {
     range_loop(loop, [&](ir::Block* done) {
@@ -147,7 +152,8 @@ void Body::range_loop(const syntax::RangeStmt& loop, const std::function<Values(
   block = targets.break_to;
 }
 
-void Body::counted_loop(const syntax::RangeStmt& loop, Value* count, const std::function<Value*(Value*)>& element_at) {
+void Body::counted_loop(const syntax::RangeStmt& loop, Value* count,
+                        const std::function<Value*(Value*)>& element_at) {
   Value* counter = alloc(count->type);
   range_loop(loop, [&](ir::Block* done) {
     Value* index = load(counter, count->type);
@@ -198,11 +204,13 @@ void Body::range_over_function(const syntax::RangeStmt& loop, Value* iterator) {
 
   position = loop.position;
   invoke(closure_callee(iterator), {yield});
-  check_runtime(compare(Op::not_equal, load(shared.state, types.integer()), integer(running)), "panicRangeRecovered");
+  check_runtime(compare(Op::not_equal, load(shared.state, types.integer()), integer(running)),
+                "panicRangeRecovered");
   store(shared.state, integer(exhausted));
   for (size_t i = 0; i < shared.exits.size(); ++i) {
     Value* number = integer(static_cast<int64_t>(i) + 1);
-    when(compare(Op::equal, load(shared.exit_number, types.integer()), number), [&] { shared.exits[i](*this); });
+    when(compare(Op::equal, load(shared.exit_number, types.integer()), number),
+         [&] { shared.exits[i](*this); });
   }
 }
 

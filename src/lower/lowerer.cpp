@@ -1,5 +1,6 @@
 #include "lower/lowerer.h"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
@@ -40,8 +41,8 @@ std::string qualified_name(const types::Object& object) {
   return object.package->path + "." + std::string(object.name);
 }
 
-Lowerer::Lowerer(ir::Program& program, types::Checker& checker, Diagnostics& diagnostics, std::vector<Unit> units,
-                 std::map<std::string, std::string> strings)
+Lowerer::Lowerer(ir::Program& program, types::Checker& checker, Diagnostics& diagnostics,
+                 std::vector<Unit> units, std::map<std::string, std::string> strings)
     : program(program),
       diagnostics(diagnostics),
       concrete(checker, program.types),
@@ -56,12 +57,18 @@ Lowerer::Lowerer(ir::Program& program, types::Checker& checker, Diagnostics& dia
   }
   types::Package& last = *units_.back().checked;
   types::Object* main = checker_.lookup(last, "main");
-  if (last.name != "main") throw Error("package " + last.name + " is not a main package, so there is nothing to run");
+  if (last.name != "main")
+    throw Error("package " + last.name + " is not a main package, so there is nothing to run");
   if (!main || main->kind != types::ObjectKind::function) {
-    diagnostics.error(last.files[0]->package_name->position, "no-main", "function main is undeclared in the main package");
+    diagnostics.error(last.files[0]->package_name->position, "no-main",
+                      "function main is undeclared in the main package");
     return;
   }
   program.main = function(*main);
+}
+
+const Unit& Lowerer::unit_of(const types::Package& package) const {
+  return *std::ranges::find(units_, &package, &Unit::checked);
 }
 
 types::Object* Lowerer::find_object(std::string_view qualified_name) {
@@ -87,7 +94,8 @@ const ir::Type* Lowerer::library_type(std::string_view package, std::string_view
 }
 
 ir::Function* Lowerer::runtime_function(std::string_view name) {
-  if (const auto known = runtime_functions_.find(name); known != runtime_functions_.end()) return known->second;
+  if (const auto known = runtime_functions_.find(name); known != runtime_functions_.end())
+    return known->second;
   return runtime_functions_[std::string(name)] = function(library_object("runtime", name));
 }
 
@@ -107,9 +115,11 @@ void Lowerer::collect_exports(const Unit& unit) {
     for (const syntax::Decl* declaration : file->declarations) {
       const auto* declared = declaration->as<syntax::FuncDecl>();
       if (!declared || !declared->body || declared->pragmas.empty() || !export_name(*declared)) continue;
-      types::Object* object = declared->receiver ? nullptr : checker_.lookup(*unit.checked, declared->name->text);
+      types::Object* object =
+          declared->receiver ? nullptr : checker_.lookup(*unit.checked, declared->name->text);
       if (!object || !declared->type_parameters.empty()) {
-        diagnostics.error(declared->name->position, "bad-export", "only a plain function can be exported to C");
+        diagnostics.error(declared->name->position, "bad-export",
+                          "only a plain function can be exported to C");
         continue;
       }
       program.exports.push_back(function(*object));
@@ -135,7 +145,8 @@ ir::Function* Lowerer::function(types::Object& object, const TypeList& type_argu
   ir::Function*& known = functions_[{&object, type_arguments}];
   if (known) return known;
   checker_.resolve(object);
-  if (types::Object& definition = definition_of(object); &definition != &object && has_definition(definition)) {
+  if (types::Object& definition = definition_of(object);
+      &definition != &object && has_definition(definition)) {
     return known = function(definition, type_arguments);
   }
 
@@ -143,17 +154,18 @@ ir::Function* Lowerer::function(types::Object& object, const TypeList& type_argu
   if (!type_arguments.empty()) {
     instantiation = &instantiations_.emplace_back();
     instantiation->function_arguments = type_arguments;
-    instantiation->bind(
-        object.receiver ? object.receiver_type_parameters : object.type->as<types::Signature>()->type_parameters,
-        type_arguments);
+    instantiation->bind(object.receiver ? object.receiver_type_parameters
+                                        : object.type->as<types::Signature>()->type_parameters,
+                        type_arguments);
   }
   const ir::Type* signature = concrete.convert(object.type, *instantiation);
   const ir::Type* receiver = object.receiver ? concrete.convert(object.receiver, *instantiation) : nullptr;
   TypeList parameters = signature->parameters;
   if (receiver) parameters.insert(parameters.begin(), receiver);
 
-  ir::Function* result = known = program.add_function(function_name(object, receiver, type_arguments), parameters,
-                                                      program.types.result_of(signature->results));
+  ir::Function* result = known =
+      program.add_function(function_name(object, receiver, type_arguments), parameters,
+                           program.types.result_of(signature->results));
   result->position = object.position;
   apply_pragmas(*result, object);
   const auto& declaration = object.declaration->to<syntax::FuncDecl>();
@@ -212,7 +224,8 @@ ir::Global* Lowerer::variable(types::Object& object) {
   }
   const ir::Type* type = concrete.convert(object.type);
   if (type->size() > ir::largest_object) {
-    diagnostics.error(object.position, "too-large", "variable " + std::string(object.name) + " is 2 GiB or more");
+    diagnostics.error(object.position, "too-large",
+                      "variable " + std::string(object.name) + " is 2 GiB or more");
   }
   ir::Global* global = variables_[&object] = program.add_global(qualified_name(object), type);
   global->position = object.position;

@@ -64,10 +64,13 @@ class Lowerer final : public ir::Library {
   ir::Function* helper(const std::string& name, const ir::Type* subject, const TypeList& parameters,
                        const ir::Type* result, std::function<void(Body&)> write);
 
+  bool is_library(const types::Package& package) const { return unit_of(package).loaded->is_library; }
+
   // Whether a panic that calls the function could be recovered by it, or by what it wraps.
   bool may_recover(ir::Function* function);
 
  private:
+  const Unit& unit_of(const types::Package& package) const;
   types::Object& library_object(std::string_view package, std::string_view name);
   const ir::Type* library_type(std::string_view package, std::string_view name);
   types::Object* find_object(std::string_view qualified_name);

@@ -20,9 +20,11 @@ bool holds_interface(const ir::Type* type) {
 }  // namespace
 
 Value* Body::make_map(const Type* type, Value* hint) {
-  return retype(call_runtime("mapMake", {size_of(type->key), size_of(type->element), program.comparison_plan(type->key),
-                                         program.pointer_layout(type->key), program.pointer_layout(type->element), hint}),
-                type);
+  return retype(
+      call_runtime("mapMake",
+                   {size_of(type->key), size_of(type->element), program.comparison_plan(type->key),
+                    program.pointer_layout(type->key), program.pointer_layout(type->element), hint}),
+      type);
 }
 
 // Calls the form of mapFind, mapInsert or mapDelete that suits the key.
@@ -34,7 +36,8 @@ Value* Body::map_call(const char* name, Value* map, Value* key) {
     // The key is about to look like a number, so escape analysis has to be told.
     if (type->has_pointers() && function == "mapInsert") emit(Op::escape, types.nothing(), {key});
     const Type* word = types.basic(Kind::uint32);
-    return call_runtime(function + "32", {map, type->is_integer() ? convert(key, word) : load(spill(key), word)});
+    return call_runtime(function + "32",
+                        {map, type->is_integer() ? convert(key, word) : load(spill(key), word)});
   }
   Value* address = spill(key);
   if (holds_interface(type) && function != "mapInsert") {

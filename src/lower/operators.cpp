@@ -39,7 +39,8 @@ size_t comparison_count(const ir::Type* type) {
 }
 
 bool is_compared_in_memory(const ir::Type* type) {
-  return (type->is(Kind::struct_) || type->is(Kind::array)) && comparison_count(type) > most_parts_compared_inline;
+  return (type->is(Kind::struct_) || type->is(Kind::array)) &&
+         comparison_count(type) > most_parts_compared_inline;
 }
 
 void collect_terms(const syntax::Expr& expr, std::vector<const syntax::Expr*>& terms) {
@@ -56,7 +57,8 @@ void collect_terms(const syntax::Expr& expr, std::vector<const syntax::Expr*>& t
 
 Value* Body::binary_value(const syntax::Binary& binary) {
   const Type* type = type_of(binary);
-  if (binary.op >= Operator::equal && binary.op <= Operator::greater_equal) return retype(comparison(binary), type);
+  if (binary.op >= Operator::equal && binary.op <= Operator::greater_equal)
+    return retype(comparison(binary), type);
   if (type->is(Kind::string)) return retype(concatenation(binary), type);
   Value* left = retype(value(*binary.left), type);
   return arithmetic(binary.op, left, right_operand(binary.op, *binary.right));
@@ -65,7 +67,8 @@ Value* Body::binary_value(const syntax::Binary& binary) {
 Value* Body::right_operand(Operator op, const Expr& expr) {
   // A constant count may stay untyped, as in x << 2.0.
   const bool is_shift = op == Operator::shift_left || op == Operator::shift_right;
-  if (is_shift && expr.mode == syntax::Mode::constant) return constant_value(*expr.constant, types.basic(Kind::uint64));
+  if (is_shift && expr.mode == syntax::Mode::constant)
+    return constant_value(*expr.constant, types.basic(Kind::uint64));
   return value(expr);
 }
 
@@ -77,7 +80,8 @@ Value* Body::arithmetic(Operator op, Value* left, Value* right) {
   if (op == Operator::bit_clear) {
     right = binary(Op::bit_xor, right, program.constant(type, ~uint64_t{0}));
   } else if (op == Operator::shift_left || op == Operator::shift_right) {
-    if (right->type->is_signed() && !is_runtime()) check_runtime(compare(Op::less_equal, zero, right), "panicShift");
+    if (right->type->is_signed() && !is_runtime())
+      check_runtime(compare(Op::less_equal, zero, right), "panicShift");
   } else if ((op == Operator::divide || op == Operator::remainder) && type->is_integer()) {
     check_runtime(compare(Op::not_equal, right, zero), "panicDivide");
   }
@@ -97,8 +101,8 @@ Value* Body::complex_arithmetic(Operator op, Value* left, Value* right) {
   if (is_sum) {
     parts = {binary(plain_op(op), a, c), binary(plain_op(op), b, d)};
   } else if (op == Operator::multiply) {
-    const Values products = {binary(Op::multiply, a, c), binary(Op::multiply, b, d), binary(Op::multiply, a, d),
-                             binary(Op::multiply, b, c)};
+    const Values products = {binary(Op::multiply, a, c), binary(Op::multiply, b, d),
+                             binary(Op::multiply, a, d), binary(Op::multiply, b, c)};
     parts = {binary(Op::subtract, products[0], products[1]), binary(Op::add, products[2], products[3])};
   } else {
     const Type* wide = types.basic(Kind::complex128);
@@ -138,7 +142,8 @@ Value* Body::comparison(const syntax::Binary& binary) {
   if (binary.op == Operator::greater || binary.op == Operator::greater_equal) std::swap(left, right);
   const bool is_strict = binary.op == Operator::less || binary.op == Operator::greater;
   if (!left->type->is(Kind::string)) return compare(is_strict ? Op::less : Op::less_equal, left, right);
-  return is_strict ? call_runtime("stringLess", {left, right}) : logical_not(call_runtime("stringLess", {right, left}));
+  return is_strict ? call_runtime("stringLess", {left, right})
+                   : logical_not(call_runtime("stringLess", {right, left}));
 }
 
 Value* Body::is_nil(Value* value) { return is_null(value->type->is_scalar() ? value : extract(value, 0)); }

@@ -16,7 +16,8 @@ Operand Body::operand(const Expr& expr) {
   const At at(*this, expr.position);
   if (const auto* paren = expr.as<syntax::Paren>()) return operand(*paren->inner);
   if (const syntax::Name* name = named_entity(expr)) {
-    if (name->object->kind == types::ObjectKind::variable) return {variable_address(*name->object), type, true};
+    if (name->object->kind == types::ObjectKind::variable)
+      return {variable_address(*name->object), type, true};
   } else if (const auto* index = expr.as<syntax::Index>()) {
     return indexed(*index);
   } else if (const auto* selector = expr.as<syntax::Selector>()) {
@@ -27,7 +28,8 @@ Operand Body::operand(const Expr& expr) {
     if (selector->selection->kind == types::SelectionKind::field) {
       return walk_fields(operand(*selector->operand), selector->selection->path);
     }
-  } else if (const auto* unary = expr.as<syntax::Unary>(); unary && unary->op == syntax::Operator::dereference) {
+  } else if (const auto* unary = expr.as<syntax::Unary>();
+             unary && unary->op == syntax::Operator::dereference) {
     return dereference(operand(*unary->operand));
   }
   return {value(expr), type, false};
@@ -56,7 +58,8 @@ Operand Body::dereference(const Operand& pointer) {
 Operand Body::walk_fields(Operand operand, const std::vector<uint32_t>& path) {
   for (const uint32_t index : path) {
     if (operand.type->is(Kind::pointer)) operand = dereference(operand);
-    operand.value = operand.is_address ? field(operand.value, operand.type, index) : extract(operand.value, index);
+    operand.value =
+        operand.is_address ? field(operand.value, operand.type, index) : extract(operand.value, index);
     operand.type = operand.type->part(index);
   }
   return operand;
@@ -82,14 +85,16 @@ Value* Body::checked_bound(Value* bound, Op comparison, Value* limit, const char
   if (!origin_.checks_bounds) return convert(bound, types.integer());
   const bool is_wide = bound->type->size() > ir::word_size;
   const bool is_signed = bound->type->is_signed() || bound->type->size() < ir::word_size;
-  const Type* type = types.basic(is_wide ? (is_signed ? Kind::int64 : Kind::uint64) : (is_signed ? Kind::int_ : Kind::uint_));
+  const Type* type = types.basic(is_wide ? (is_signed ? Kind::int64 : Kind::uint64)
+                                         : (is_signed ? Kind::int_ : Kind::uint_));
   bound = convert(bound, type);
   // One small function for each message, so that a check passes nothing but its two numbers.
-  ir::Function* fault = lowerer_.helper(form, type, {type, types.integer()}, types.nothing(), [=](Body& body) {
-    const Values& numbers = body.function.parameters;
-    body.call_runtime(is_wide ? "panicWideBounds" : "panicBounds",
-                      {numbers[0], body.boolean(is_signed), numbers[1], body.string(form)});
-  });
+  ir::Function* fault =
+      lowerer_.helper(form, type, {type, types.integer()}, types.nothing(), [=](Body& body) {
+        const Values& numbers = body.function.parameters;
+        body.call_runtime(is_wide ? "panicWideBounds" : "panicBounds",
+                          {numbers[0], body.boolean(is_signed), numbers[1], body.string(form)});
+      });
   check(compare(comparison, bound, convert(limit, type)), fault, {bound, limit});
   return convert(bound, types.integer());
 }
@@ -111,7 +116,8 @@ Value* Body::slice_value(const syntax::Slice& slice) {
                              is_slice ? "[::x] with capacity y" : "[::x] with length y");
     high = checked_bound(high, Op::below_equal, capacity, "[:x:y]");
   } else if (slice.high) {
-    high = checked_bound(high, Op::below_equal, capacity, is_slice ? "[:x] with capacity y" : "[:x] with length y");
+    high = checked_bound(high, Op::below_equal, capacity,
+                         is_slice ? "[:x] with capacity y" : "[:x] with length y");
   }
   low = checked_bound(low, Op::below_equal, high, slice.max ? "[x:y:]" : "[x:y]");
 

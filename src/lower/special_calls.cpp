@@ -27,7 +27,8 @@ ir::Function* Body::known_callee(const Expr& expr) {
   if (const syntax::Name* name = named_entity(expr)) return declared_function(*name);
   const auto& method = syntax::unparen(&expr)->to<syntax::Selector>();
   const std::string_view name = method.name->text;
-  const MethodPath path = lowerer_.concrete.find_method(type_of(*method.operand), name, qualifier(name, origin_.package)).value();
+  const MethodPath path =
+      lowerer_.concrete.find_method(type_of(*method.operand), name, qualifier(name, origin_.package)).value();
   return lowerer_.function(*path.declared, path.holder->type_arguments);
 }
 
@@ -35,7 +36,8 @@ Value* Body::new_interrupt(const syntax::Call& call) {
   const Type* type = type_of(call);
   const Expr& id = *call.arguments[0];
   if (id.mode != syntax::Mode::constant) {
-    lowerer_.diagnostics.error(syntax::start_of(id), "interrupt-number", "the number of an interrupt must be a constant",
+    lowerer_.diagnostics.error(syntax::start_of(id), "interrupt-number",
+                               "the number of an interrupt must be a constant",
                                "the vector table is made at build time");
     return program.zero(type);
   }
@@ -57,8 +59,9 @@ Value* Body::new_interrupt(const syntax::Call& call) {
   body.return_value(nullptr);
   body.finish();
 
-  this->call(lowerer_.foreign_function("vole_claim_interrupt", {types.integer(), types.address()}, types.nothing()),
-             {number, program.address_of(entry)});
+  this->call(
+      lowerer_.foreign_function("vole_claim_interrupt", {types.integer(), types.address()}, types.nothing()),
+      {number, program.address_of(entry)});
   return compose(type, {number});
 }
 
@@ -70,7 +73,8 @@ Value* Body::inline_assembly(const syntax::Call& call) {
     return program.zero(type);
   };
   const Expr& source = *call.arguments[0];
-  if (source.mode != syntax::Mode::constant) return refuse(source, "inline assembly must be a constant string");
+  if (source.mode != syntax::Mode::constant)
+    return refuse(source, "inline assembly must be a constant string");
 
   std::vector<std::string> names;
   Values inputs;
@@ -80,7 +84,8 @@ Value* Body::inline_assembly(const syntax::Call& call) {
     hoist(literal);
     for (const Expr* element : literal->elements) {
       const auto& pair = element->to<syntax::KeyValue>();
-      if (pair.key->mode != syntax::Mode::constant) return refuse(*pair.key, "an operand's name must be a constant");
+      if (pair.key->mode != syntax::Mode::constant)
+        return refuse(*pair.key, "an operand's name must be a constant");
       Value* input = value(*pair.value);
       if (!input->type->is_scalar() || input->type->is_float() || !input->type->fits_interface_word()) {
         return refuse(*pair.value, "an operand must be an integer or a pointer of at most 32 bits");
@@ -99,7 +104,8 @@ Value* Body::inline_assembly(const syntax::Call& call) {
       const std::string name = written.substr(i + 1, written.find('}', i) - i - 1);
       const auto input = std::ranges::find(names, name);
       if (name.empty() || input != names.end()) {  // Anything else in braces is a list of registers.
-        text += "${" + std::to_string(name.empty() ? 0 : (input - names.begin()) + (has_output ? 1 : 0)) + "}";
+        text +=
+            "${" + std::to_string(name.empty() ? 0 : (input - names.begin()) + (has_output ? 1 : 0)) + "}";
         i += name.size() + 1;
         continue;
       }

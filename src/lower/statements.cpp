@@ -210,7 +210,8 @@ void Body::return_statement(const syntax::ReturnStmt& statement) {
   Values values;
   if (statement.results.size() == result_types.size()) {
     hoist(statement.results);
-    for (const Expr* result : statement.results) values.push_back(value_as(*result, result_types[values.size()]));
+    for (const Expr* result : statement.results)
+      values.push_back(value_as(*result, result_types[values.size()]));
   } else if (!statement.results.empty()) {
     values = several_values(*statement.results[0]);
   }
@@ -247,8 +248,8 @@ void Body::go_to(syntax::Branch branch, const syntax::Stmt* target) {
   const bool is_goto = branch == syntax::Branch::goto_;
   if (loop_body_) {
     const syntax::Block& body = *loop_body_->loop->body;
-    const bool is_inside =
-        is_goto ? body.position < target->position && target->position < body.closing : targets_.contains(target);
+    const bool is_inside = is_goto ? body.position < target->position && target->position < body.closing
+                                   : targets_.contains(target);
     if (!is_inside) {
       leave_loop_body([=](Body& outer) { outer.go_to(branch, target); });
       return;

@@ -16,8 +16,9 @@ const syntax::Unary& receive_of(const syntax::Stmt& communication) {
 }  // namespace
 
 // Tries the cases in order, and returns the block of each clause's body followed by the one after them all.
-std::vector<ir::Block*> Body::choose_clause(const syntax::Stmt& statement, const std::vector<syntax::CaseClause>& clauses,
-                                            const std::function<void(const Expr&, ir::Block*, ir::Block*)>& test) {
+std::vector<ir::Block*> Body::choose_clause(
+    const syntax::Stmt& statement, const std::vector<syntax::CaseClause>& clauses,
+    const std::function<void(const Expr&, ir::Block*, ir::Block*)>& test) {
   std::vector<ir::Block*> blocks;
   for (size_t i = 0; i <= clauses.size(); ++i) blocks.push_back(add_block());
   targets_[&statement] = {blocks.back(), nullptr};
@@ -89,7 +90,8 @@ void Body::select_statement(const syntax::SelectStmt& statement) {
     block = after;
     return;
   }
-  if (clauses.size() == 1 && !(clauses[0].communication && clauses[0].communication->as<syntax::AssignStmt>())) {
+  if (clauses.size() == 1 &&
+      !(clauses[0].communication && clauses[0].communication->as<syntax::AssignStmt>())) {
     this->statement(clauses[0].communication);
     statements(clauses[0].body);
     continue_in(after);
@@ -117,7 +119,8 @@ void Body::select_statement(const syntax::SelectStmt& statement) {
     cases.push_back(compose(case_type, {channel, slot, boolean(sending != nullptr)}));
   }
   position = statement.position;
-  const Values outcome = split(call_runtime("chanSelect", {new_slice(types.slice_of(case_type), cases), boolean(blocks)}));
+  const Values outcome =
+      split(call_runtime("chanSelect", {new_slice(types.slice_of(case_type), cases), boolean(blocks)}));
 
   int64_t next_case = 0;
   for (size_t i = 0; i < clauses.size(); ++i) {

@@ -5,7 +5,9 @@
 namespace vole::lower {
 
 VariableUse::VariableUse(const Origin& origin, ConcreteTypes& concrete) {
-  const auto type_of = [&](const syntax::Expr* expr) { return concrete.convert(expr->type, *origin.instantiation); };
+  const auto type_of = [&](const syntax::Expr* expr) {
+    return concrete.convert(expr->type, *origin.instantiation);
+  };
   // Notes the variable whose own memory the expression is part of.
   const auto note = [&](std::unordered_set<const types::Object*>& set, const syntax::Expr* expr) {
     for (;;) {
@@ -14,7 +16,8 @@ VariableUse::VariableUse(const Origin& origin, ConcreteTypes& concrete) {
       const auto* index = expr->as<syntax::Index>();
       if (selector && selector->selection && type_of(selector->operand)->is(ir::Kind::struct_)) {
         expr = selector->operand;
-      } else if (index && index->mode == syntax::Mode::variable && type_of(index->operand)->is(ir::Kind::array)) {
+      } else if (index && index->mode == syntax::Mode::variable &&
+                 type_of(index->operand)->is(ir::Kind::array)) {
         expr = index->operand;
       } else {
         break;
@@ -46,7 +49,8 @@ VariableUse::VariableUse(const Origin& origin, ConcreteTypes& concrete) {
     } else if (const auto* selector = node.as<syntax::Selector>()) {
       if (selector->selection && selector->selection->kind == types::SelectionKind::method_value) {
         const ir::Type* type = type_of(selector->operand);
-        if (!type->is(ir::Kind::pointer) && !type->is(ir::Kind::interface)) note(addressed, selector->operand);
+        if (!type->is(ir::Kind::pointer) && !type->is(ir::Kind::interface))
+          note(addressed, selector->operand);
       }
     } else if (const auto* branch = node.as<syntax::BranchStmt>()) {
       if (branch->branch == syntax::Branch::goto_ && branch->target->position < branch->position) {

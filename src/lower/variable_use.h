@@ -10,8 +10,8 @@ namespace vole::lower {
 struct VariableUse {
   VariableUse(const Origin& origin, ConcreteTypes& concrete);
 
-  std::unordered_set<const types::Object*> assigned;   // After their declaration.
-  std::unordered_set<const types::Object*> addressed;  // Perhaps implicitly, by a method call or a slice.
+  std::unordered_set<const types::Object*> assigned;       // After their declaration.
+  std::unordered_set<const types::Object*> addressed;      // Perhaps implicitly, by a method call or a slice.
   std::unordered_set<const syntax::Stmt*> looping_labels;  // Targets of a goto that comes later.
 };
 

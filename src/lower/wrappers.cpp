@@ -56,22 +56,23 @@ ir::Function* Lowerer::interface_entry(const ir::Type* type, const ir::Selector*
 ir::Global* Lowerer::method_expression(const ir::Type* type, const ir::Selector* selector) {
   const ir::Type* signature = selector->signature;
   ir::Function* code = helper(
-      method_label(selector) + "$expression", type, joined(type, signature->parameters, program.types.address()),
+      method_label(selector) + "$expression", type,
+      joined(type, signature->parameters, program.types.address()),
       program.types.result_of(signature->results), [=](Body& body) {
         const Values& parameters = body.function.parameters;
         body.forward(body.method_callee({parameters[0], type, false}, selector->name, selector->package),
                      Values(parameters.begin() + 1, parameters.end() - 1));
       });
-  code->closure_type =
-      program.types.func_of(joined(type, signature->parameters, nullptr), signature->results, signature->variadic);
+  code->closure_type = program.types.func_of(joined(type, signature->parameters, nullptr), signature->results,
+                                             signature->variadic);
   return program.static_closure(code);
 }
 
 ir::Global* Lowerer::reflect_caller(const ir::Type* signature) {
   signature = signature->underlying;
   const ir::Type* address = program.types.address();
-  ir::Function* code =
-      helper("reflect.call", signature, {address, address, address}, program.types.nothing(), [=](Body& body) {
+  ir::Function* code = helper(
+      "reflect.call", signature, {address, address, address}, program.types.nothing(), [=](Body& body) {
         int64_t next = 0;
         const auto next_slot = [&] {
           return body.load(body.element(body.function.parameters[1], address, body.integer(next++)), address);
@@ -103,8 +104,9 @@ ir::Function* Lowerer::reflect_stub(const ir::Type* signature) {
         for (const ir::Type* type : signature->results) slots.push_back(body.alloc(type));
         ir::Value* list = body.spill(body.compose(body.types.array_of(address, std::ssize(slots)), slots));
         const size_t handle = made->field_index("Handle");
-        body.invoke(body.closure_callee(body.load(body.field(parameters.back(), made, handle), made->part(handle))),
-                    {list});
+        body.invoke(
+            body.closure_callee(body.load(body.field(parameters.back(), made, handle), made->part(handle))),
+            {list});
         Values results;
         for (const ir::Type* type : signature->results) {
           results.push_back(body.load(slots[signature->parameters.size() + results.size()], type));

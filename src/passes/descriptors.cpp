@@ -33,7 +33,8 @@ class Descriptors::Record {
   void number(std::string_view field, uint64_t value) {
     if (!reserve(field)) return;
     if (ir::truncate(value, type_->part(index_)) != value) {
-      throw Error("a type is beyond what reflect can describe: " + std::string(field) + " is " + std::to_string(value));
+      throw Error("a type is beyond what reflect can describe: " + std::string(field) + " is " +
+                  std::to_string(value));
     }
     global_.data.put_bits(offset(), value, type_->part(index_)->size());
   }
@@ -117,7 +118,8 @@ std::vector<Global*> Descriptors::write(const Type* type, uint16_t id) {
   common.number("Size_", type->size());
   common.constant("Layout", [&] { return program_.pointer_layout(type); });
   common.constant("Compare", [&] { return program_.comparison_plan(type); });
-  common.pointer("Text", [&] { return name(std::string_view(descriptor.name).substr(descriptor.name.find(':') + 1)); });
+  common.pointer(
+      "Text", [&] { return name(std::string_view(descriptor.name).substr(descriptor.name.find(':') + 1)); });
   common.pointer("Uncommon", [&] { return uncommon(type); });
   descriptor.data.put_bits(ir::type_id_offset, id, sizeof id);
   write_by_kind(descriptor, type);
@@ -131,7 +133,8 @@ void Descriptors::write_by_kind(Global& descriptor, const Type* type) {
   if (type->is(Kind::map)) Record(*this, descriptor, "MapType").type("Key", type->key);
   if (type->is(Kind::struct_)) {
     Record record(*this, descriptor, "StructType");
-    const auto unexported = std::ranges::find_if(type->fields, [](const ir::Field& field) { return !field.package.empty(); });
+    const auto unexported =
+        std::ranges::find_if(type->fields, [](const ir::Field& field) { return !field.package.empty(); });
     record.number("NumFields", type->fields.size());
     record.pointer("Fields", [&] { return type->fields.empty() ? nullptr : fields(type->underlying); });
     record.name("FieldPkg", unexported == type->fields.end() ? std::string_view() : unexported->package);
@@ -161,8 +164,9 @@ Global* Descriptors::uncommon(const Type* type) {
     Global* known = program_.find_descriptor(pointer);
     return known && known->is_live ? known : nullptr;
   });
-  record.number("NumExported",
-                std::ranges::count_if(method_set, [](const ir::Selector* method) { return method->package.empty(); }));
+  record.number("NumExported", std::ranges::count_if(method_set, [](const ir::Selector* method) {
+                  return method->package.empty();
+                }));
   record.number("NumMethods", method_set.size());
   record.pointer("Methods", [&] { return method_set.empty() ? nullptr : methods(type); });
   return global;
@@ -180,9 +184,11 @@ Global* Descriptors::methods(const Type* type) {
       const Type& signature = *method->signature;
       std::vector<const Type*> with_receiver = signature.parameters;
       with_receiver.insert(with_receiver.begin(), type);
-      return program_.descriptor(program_.types.func_of(with_receiver, signature.results, signature.variadic));
+      return program_.descriptor(
+          program_.types.func_of(with_receiver, signature.results, signature.variadic));
     });
-    record.pointer("Func", [&] { return is_callable ? program_.library->method_expression(type, method) : nullptr; });
+    record.pointer("Func",
+                   [&] { return is_callable ? program_.library->method_expression(type, method) : nullptr; });
   }
   return global;
 }
@@ -204,7 +210,8 @@ Global* Descriptors::fields(const Type* type) {
     record.name("Name", field.name);
     record.type("Type", field.type);
     record.name("Tag", field.tag);
-    record.number("Offset", type->offset(i) | (field.embedded ? field_embedded : 0) | (field.package.empty() ? field_exported : 0));
+    record.number("Offset", type->offset(i) | (field.embedded ? field_embedded : 0) |
+                                (field.package.empty() ? field_exported : 0));
   }
   return global;
 }

@@ -19,7 +19,8 @@ void assign_slots(ir::Program& program, const InterfaceUse& use) {
   for (const Type* type : use.types) program.descriptor(type)->method_slots.clear();
   // The commonest methods go nearest, so that few types pay for empty slots.
   std::vector<const ir::Selector*> methods = use.called;
-  std::ranges::stable_sort(methods, std::greater(), [&](const ir::Selector* method) { return use.types_with.at(method).size(); });
+  std::ranges::stable_sort(methods, std::greater(),
+                           [&](const ir::Selector* method) { return use.types_with.at(method).size(); });
 
   for (const ir::Selector* method : methods) {
     const std::vector<const Type*>& types = use.types_with.at(method);
@@ -46,7 +47,9 @@ std::vector<const Type*> implementers(ir::Program& program, const InterfaceUse& 
   if (candidates == use.types_with.end()) return {};
   std::vector<const Type*> types = candidates->second;
   if (interface->methods.size() > 1) {
-    std::erase_if(types, [&](const Type* type) { return !ir::has_methods(program.library->method_set(type), interface); });
+    std::erase_if(types, [&](const Type* type) {
+      return !ir::has_methods(program.library->method_set(type), interface);
+    });
   }
   return types;
 }
@@ -64,7 +67,8 @@ std::unordered_map<const Type*, uint16_t> plan_dispatch(ir::Program& program, co
       if (types.size() > most_implementers_compared) ids.emplace(type, ids.size() + 1);
     }
   }
-  if (ids.size() > std::numeric_limits<uint16_t>::max()) throw Error("more than 65,535 types are asserted to interfaces");
+  if (ids.size() > std::numeric_limits<uint16_t>::max())
+    throw Error("more than 65,535 types are asserted to interfaces");
 
   for (const Type* interface : use.asserted) {
     ir::Implementers& found = program.implementers[interface];

@@ -15,7 +15,8 @@ struct InterfaceUse {
   std::vector<const ir::Type*> asserted;
 };
 
-std::vector<const ir::Type*> implementers(ir::Program& program, const InterfaceUse& use, const ir::Type* interface);
+std::vector<const ir::Type*> implementers(ir::Program& program, const InterfaceUse& use,
+                                          const ir::Type* interface);
 
 // Sets the program's dispatch and implementers. Returns the IDs of the types that need one.
 std::unordered_map<const ir::Type*, uint16_t> plan_dispatch(ir::Program& program, const InterfaceUse& use);

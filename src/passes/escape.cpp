@@ -160,7 +160,8 @@ class FlowGraph {
   // Arithmetic on an address is followed within one expression, which is all that package unsafe allows.
   void add_arithmetic(const Instruction& instruction) {
     for (const Value* operand : instruction.operands) {
-      if (operand->constant() || (!operand->type->has_pointers() && !is_address_as_integer_[operand->id])) continue;
+      if (operand->constant() || (!operand->type->has_pointers() && !is_address_as_integer_[operand->id]))
+        continue;
       connect(instruction.id, operand->id, 0);
       is_address_as_integer_[instruction.id] = !instruction.type->has_pointers();
     }
@@ -183,7 +184,8 @@ class FlowGraph {
         flow(instruction.id, operands[0], 1);
         break;
       case Op::move:
-        if (!instruction.subject || instruction.subject->has_pointers()) flow(destination(operands[0]), operands[1], 1);
+        if (!instruction.subject || instruction.subject->has_pointers())
+          flow(destination(operands[0]), operands[1], 1);
         break;
       case Op::field:
       case Op::element:
@@ -221,7 +223,8 @@ class FlowGraph {
 
   // What the closure's code does with its variables is settled here, so that calling it leaks nothing more.
   void add_bind(const Instruction& bind) {
-    const Leak leak = summaries_.read(bind.operands[1]->constant()->symbol->function(), function_)->parameters.back();
+    const Leak leak =
+        summaries_.read(bind.operands[1]->constant()->symbol->function(), function_)->parameters.back();
     flow(bind.id, bind.operands[0]);
     flow(heap_, bind.operands[0], std::min(leak.heap, leak.result));
   }
@@ -260,7 +263,8 @@ class FlowGraph {
 
 class Analysis {
  public:
-  Analysis(ir::Program& program, uint64_t largest_on_stack) : program_(program), largest_on_stack_(largest_on_stack) {}
+  Analysis(ir::Program& program, uint64_t largest_on_stack)
+      : program_(program), largest_on_stack_(largest_on_stack) {}
 
   std::vector<HeapAllocation> run() {
     std::vector<Function*> functions = program_.live_functions;
@@ -308,7 +312,8 @@ class Analysis {
       for (const Instruction* instruction : block->instructions) {
         if (instruction->op == Op::alloc_bytes && instruction->subject) {
           on_heap.push_back({&function, instruction, "its size is not constant"});
-        } else if (instruction->op == Op::alloc && !instruction->on_stack && instruction->subject->size() > 0) {
+        } else if (instruction->op == Op::alloc && !instruction->on_stack &&
+                   instruction->subject->size() > 0) {
           on_heap.push_back({&function, instruction, graph.reason(*instruction)});
         }
       }

@@ -1,6 +1,7 @@
-// Runs initialisers at build time, in order. One that cannot be finished is undone and left for start-up, where
-// it will run after later ones have already had their effect. So whatever it could touch is then closed to
-// those: they may not write what it may read, nor read what it may write.
+// Runs initialisers at build time, in order. One that cannot be finished is undone and left for start-up,
+// where it will run after later ones have already had their effect. So whatever it could touch is then closed
+// to those: they may not write what it may read, nor read what it may write.
+#include <utility>
 #include "passes/interpreter.h"
 #include "passes/passes.h"
 
@@ -77,7 +78,8 @@ class Evaluation {
         for (const ir::Value* operand : instruction->operands) {
           const ir::Constant* constant = operand->constant();
           if (!constant || !constant->symbol) continue;
-          expose(*memory_.object_of(constant->symbol), instruction->op == Op::load ? Exposure::read : Exposure::written);
+          expose(*memory_.object_of(constant->symbol),
+                 instruction->op == Op::load ? Exposure::read : Exposure::written);
         }
       }
     }

@@ -24,7 +24,8 @@ uint64_t number(const Datum& value) {
 
 Datum Interpreter::call(const ir::Function& function, std::vector<Datum> arguments) {
   if (function.is_foreign) return call_foreign(function);
-  if (++depth_ > deepest_calls || !function.is_live || arguments.size() != function.parameters.size()) throw Uncertain();
+  if (++depth_ > deepest_calls || !function.is_live || arguments.size() != function.parameters.size())
+    throw Uncertain();
   std::vector<Datum> values = std::move(arguments);
   values.resize(function.value_count);
   std::vector<Datum> operands;
@@ -35,7 +36,8 @@ Datum Interpreter::call(const ir::Function& function, std::vector<Datum> argumen
       operands.clear();
       for (const ir::Value* operand : instruction->operands) {
         const ir::Constant* constant = operand->constant();
-        operands.push_back(constant ? Datum{constant->bits, {memory_.object_of(constant->symbol)}} : values[operand->id]);
+        operands.push_back(constant ? Datum{constant->bits, {memory_.object_of(constant->symbol)}}
+                                    : values[operand->id]);
       }
       if (instruction->op < Op::jump) values[instruction->id] = execute(*instruction, operands);
     }
@@ -52,7 +54,8 @@ Datum Interpreter::call(const ir::Function& function, std::vector<Datum> argumen
 Datum Interpreter::call_foreign(const ir::Function& function) {
   if (function.name == "vole_go_mark") return {};
   if (function.name != "vole_go_locals") throw Uncertain();
-  if (!goroutine_locals_) goroutine_locals_ = memory_.allocate(function.result->element->size(), function.result->element);
+  if (!goroutine_locals_)
+    goroutine_locals_ = memory_.allocate(function.result->element->size(), function.result->element);
   return {0, {goroutine_locals_}};
 }
 
@@ -65,7 +68,9 @@ Datum Interpreter::execute(const Instruction& instruction, std::vector<Datum>& o
     case Op::load:
     case Op::atomic_load: return read(memory_.readable(operands[0]), operands[0].bits, instruction.type);
     case Op::store:
-    case Op::atomic_store: write(memory_.writable(operands[0]), operands[0].bits, operands[1], type_of(1)); return {};
+    case Op::atomic_store:
+      write(memory_.writable(operands[0]), operands[0].bits, operands[1], type_of(1));
+      return {};
     case Op::move:
     case Op::clear: {
       const uint64_t size = number(operands.back());
@@ -91,7 +96,8 @@ Datum Interpreter::execute(const Instruction& instruction, std::vector<Datum>& o
     case Op::atomic_compare_swap: return atomic(instruction, operands);
     case Op::compose: {
       auto whole = std::make_shared<Bytes>(instruction.type->size());
-      for (size_t i = 0; i < operands.size(); ++i) write(*whole, instruction.type->offset(i), operands[i], type_of(i));
+      for (size_t i = 0; i < operands.size(); ++i)
+        write(*whole, instruction.type->offset(i), operands[i], type_of(i));
       return {.aggregate = std::move(whole)};
     }
     case Op::extract:
@@ -129,7 +135,8 @@ Datum Interpreter::allocate_bytes(const Instruction& instruction, const std::vec
   const ir::Type* element = instruction.subject;
   const bool is_array = element && element->size() > 0;
   Object* object = memory_.allocate(
-      size, is_array ? program_.types.array_of(element, static_cast<int64_t>(size / element->size())) : nullptr);
+      size,
+      is_array ? program_.types.array_of(element, static_cast<int64_t>(size / element->size())) : nullptr);
   object->layout = operands[1];
   return {0, {object}};
 }
@@ -158,8 +165,9 @@ Datum Interpreter::ask_about_type(const Instruction& instruction, const Datum& d
   if (instruction.op == Op::method) {
     return {0, {memory_.object_of(program_.library->interface_entry(type, instruction.selector))}};
   }
-  const bool holds = instruction.op == Op::is_type ? type == instruction.subject
-                                                   : ir::has_methods(program_.library->method_set(type), instruction.subject);
+  const bool holds = instruction.op == Op::is_type
+                         ? type == instruction.subject
+                         : ir::has_methods(program_.library->method_set(type), instruction.subject);
   return {holds ? 1U : 0U};
 }
 

@@ -29,6 +29,7 @@ class Interpreter {
 };
 
 // The operations from `convert` to `below_equal`, in static_arithmetic.cpp.
-Datum calculate(ir::Op op, const ir::Type* operand_type, const ir::Type* result_type, const Datum& a, const Datum& b);
+Datum calculate(ir::Op op, const ir::Type* operand_type, const ir::Type* result_type, const Datum& a,
+                const Datum& b);
 
 }  // namespace vole::passes

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "passes/descriptors.h"
 #include "passes/dispatch.h"
@@ -23,8 +24,8 @@ using ir::Op;
 using ir::Type;
 
 bool is_question(const Instruction* instruction) {
-  return instruction &&
-         (instruction->op == Op::reached || instruction->op == Op::is_type || instruction->op == Op::implements);
+  return instruction && (instruction->op == Op::reached || instruction->op == Op::is_type ||
+                         instruction->op == Op::implements);
 }
 
 // Keeps the blocks that can run, each after those that must run before it.
@@ -153,7 +154,9 @@ class Reachability {
       if (const ir::Constant* constant = operand->constant()) mark(constant->symbol);
     }
     switch (instruction.op) {
-      case Op::field: descriptors_are_stale_ |= descriptors_.note_field(instruction.subject, instruction.index); break;
+      case Op::field:
+        descriptors_are_stale_ |= descriptors_.note_field(instruction.subject, instruction.index);
+        break;
       case Op::load: descriptors_are_stale_ |= descriptors_.note_whole(instruction.type); break;
       case Op::method: add_call(instruction.selector); break;
       case Op::all_types: lists_all_types_ = true; break;
@@ -229,6 +232,8 @@ class Reachability {
 
 }  // namespace
 
-void find_reachable(ir::Program& program, Diagnostics& diagnostics) { Reachability(program, diagnostics).run(); }
+void find_reachable(ir::Program& program, Diagnostics& diagnostics) {
+  Reachability(program, diagnostics).run();
+}
 
 }  // namespace vole::passes

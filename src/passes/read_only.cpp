@@ -50,7 +50,8 @@ class Writes {
   void run() {
     bool has_reflect = false;
     for (const ir::Function* function : program_.live_functions) {
-      has_reflect |= function->name.starts_with("reflect.") || function->name.starts_with("internal/reflectlite.");
+      has_reflect |=
+          function->name.starts_with("reflect.") || function->name.starts_with("internal/reflectlite.");
       if (!function->exported_as.empty()) give_away(function->result);
       for (const ir::Block* block : function->blocks) {
         for (const Instruction* instruction : block->instructions) scan(*instruction);
@@ -88,7 +89,8 @@ class Writes {
   void scan(const Instruction& instruction) {
     const Op op = instruction.op;
     if (op == Op::retype) scan_retype(instruction);
-    const bool is_foreign = op == Op::assembly || (op == Op::call && instruction.callee() && instruction.callee()->is_foreign);
+    const bool is_foreign =
+        op == Op::assembly || (op == Op::call && instruction.callee() && instruction.callee()->is_foreign);
     const bool writes = op == Op::store || op == Op::move || op == Op::clear || instruction.is_volatile ||
                         (op >= Op::atomic_load && op <= Op::atomic_compare_swap);
     for (size_t i = 0; i < instruction.operands.size(); ++i) {

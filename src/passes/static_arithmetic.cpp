@@ -44,13 +44,18 @@ Datum convert(const Type* from, const Type* to, uint64_t bits) {
     const double whole = std::trunc(value);
     const double limit = std::ldexp(1.0, static_cast<int>(8 * to->size()) - (to->is_signed() ? 1 : 0));
     if (whole >= limit || whole < (to->is_signed() ? -limit : 0)) throw Uncertain();
-    return {ir::truncate(to->is_signed() ? static_cast<uint64_t>(static_cast<int64_t>(whole)) : static_cast<uint64_t>(whole), to)};
+    return {ir::truncate(
+        to->is_signed() ? static_cast<uint64_t>(static_cast<int64_t>(whole)) : static_cast<uint64_t>(whole),
+        to)};
   }
   const int64_t with_sign = ir::sign_extend(bits, from);
   if (to->is(ir::Kind::float32)) {  // Not through a double, which would round twice.
-    return {std::bit_cast<uint32_t>(from->is_signed() ? static_cast<float>(with_sign) : static_cast<float>(bits))};
+    return {std::bit_cast<uint32_t>(from->is_signed() ? static_cast<float>(with_sign)
+                                                      : static_cast<float>(bits))};
   }
-  if (to->is_float()) return {ir::float_bits(from->is_signed() ? static_cast<double>(with_sign) : static_cast<double>(bits), to)};
+  if (to->is_float())
+    return {
+        ir::float_bits(from->is_signed() ? static_cast<double>(with_sign) : static_cast<double>(bits), to)};
   return {ir::truncate(from->is_signed() ? static_cast<uint64_t>(with_sign) : bits, to)};
 }
 
@@ -79,7 +84,8 @@ uint64_t calculate_integers(Op op, const Type* type, uint64_t a, uint64_t b) {
     case Op::count_leading_zeros: return width - std::bit_width(a);
     case Op::count_trailing_zeros: return std::min<uint64_t>(std::countr_zero(a), width);
     default:
-      if (type->is_signed() && op != Op::below && op != Op::below_equal) return compare(op, signed_a, signed_b).bits;
+      if (type->is_signed() && op != Op::below && op != Op::below_equal)
+        return compare(op, signed_a, signed_b).bits;
       return compare(op, a, b).bits;
   }
 }
@@ -93,9 +99,13 @@ Datum calculate_addresses(Op op, const Type* type, const Type* result_type, cons
   if (op == Op::add && (!first || !second)) return {offset, first ? a.target : b.target};
   if (op == Op::subtract && (!second || first == second)) return {offset, second ? Target() : a.target};
   if (op == Op::bit_and && !second && b.bits < first->alignment()) return {a.bits & b.bits};
-  if (op >= Op::equal && first == second) return compare(op, static_cast<int32_t>(a.bits), static_cast<int32_t>(b.bits));
-  const auto is_foreign = [](const Object* object) { return object && object->symbol && object->symbol->is_foreign; };
-  const bool are_apart = (first || a.bits == 0) && (second || b.bits == 0) && !is_foreign(first) && !is_foreign(second);
+  if (op >= Op::equal && first == second)
+    return compare(op, static_cast<int32_t>(a.bits), static_cast<int32_t>(b.bits));
+  const auto is_foreign = [](const Object* object) {
+    return object && object->symbol && object->symbol->is_foreign;
+  };
+  const bool are_apart =
+      (first || a.bits == 0) && (second || b.bits == 0) && !is_foreign(first) && !is_foreign(second);
   if ((op == Op::equal || op == Op::not_equal) && are_apart) return {op == Op::not_equal};
   throw Uncertain();
 }
@@ -106,7 +116,8 @@ Datum calculate(Op op, const Type* operand_type, const Type* result_type, const 
   if (a.target.object || b.target.object) return calculate_addresses(op, operand_type, result_type, a, b);
   if (op == Op::convert) return convert(operand_type, result_type, a.bits);
   if (operand_type->is_float()) {
-    return calculate_floats(op, operand_type, ir::float_value(a.bits, operand_type), ir::float_value(b.bits, operand_type));
+    return calculate_floats(op, operand_type, ir::float_value(a.bits, operand_type),
+                            ir::float_value(b.bits, operand_type));
   }
   return {ir::truncate(calculate_integers(op, operand_type, a.bits, b.bits), result_type)};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace vole::passes {
 namespace {
@@ -19,7 +20,8 @@ void check_range(const Bytes& memory, uint64_t offset, uint64_t size) {
 bool holds_pointers(const Bytes& memory, uint64_t offset, uint64_t size) {
   check_range(memory, offset, size);
   bool found = false;
-  for (uint64_t word = offset / word_size; word < memory.targets.size() && word * word_size < offset + size; ++word) {
+  for (uint64_t word = offset / word_size; word < memory.targets.size() && word * word_size < offset + size;
+       ++word) {
     if (!memory.targets[word].object) continue;
     if (word * word_size < offset || (word + 1) * word_size > offset + size) throw Uncertain();
     found = true;
@@ -43,7 +45,8 @@ uint32_t Object::alignment() const {
 
 void clear(Bytes& to, uint64_t offset, uint64_t size) {
   if (holds_pointers(to, offset, size)) {
-    for (uint64_t word = (offset + word_size - 1) / word_size; word < (offset + size) / word_size; ++word) to.targets[word] = {};
+    for (uint64_t word = (offset + word_size - 1) / word_size; word < (offset + size) / word_size; ++word)
+      to.targets[word] = {};
   }
   std::memset(to.bytes.data() + offset, 0, size);
 }
@@ -57,8 +60,10 @@ void copy(Bytes& to, uint64_t to_offset, const Bytes& from, uint64_t from_offset
   }
   clear(to, to_offset, size);
   if (holds_pointers(from, from_offset, size)) {
-    for (uint64_t word = (from_offset + word_size - 1) / word_size; word < (from_offset + size) / word_size; ++word) {
-      if (from.targets[word].object) set_target(to, to_offset + (word * word_size) - from_offset, from.targets[word]);
+    for (uint64_t word = (from_offset + word_size - 1) / word_size; word < (from_offset + size) / word_size;
+         ++word) {
+      if (from.targets[word].object)
+        set_target(to, to_offset + (word * word_size) - from_offset, from.targets[word]);
     }
   }
   std::memcpy(to.bytes.data() + to_offset, from.bytes.data() + from_offset, size);
@@ -78,7 +83,8 @@ Datum read(const Bytes& from, uint64_t offset, const ir::Type* type) {
     if (size != word_size || type->is_float()) throw Uncertain();
     value.target = from.targets[offset / word_size];
   }
-  for (uint64_t i = 0; i < size; ++i) value.bits |= uint64_t{static_cast<uint8_t>(from.bytes[offset + i])} << (8 * i);
+  for (uint64_t i = 0; i < size; ++i)
+    value.bits |= uint64_t{static_cast<uint8_t>(from.bytes[offset + i])} << (8 * i);
   return value;
 }
 
@@ -89,7 +95,8 @@ void write(Bytes& to, uint64_t offset, const Datum& value, const ir::Type* type)
     return;
   }
   clear(to, offset, size);
-  for (uint64_t i = 0; i < std::min<uint64_t>(size, 8); ++i) to.bytes[offset + i] = static_cast<char>(value.bits >> (8 * i));
+  for (uint64_t i = 0; i < std::min<uint64_t>(size, 8); ++i)
+    to.bytes[offset + i] = static_cast<char>(value.bits >> (8 * i));
   if (value.target.object) set_target(to, offset, value.target);
 }
 
@@ -120,11 +127,13 @@ Object& StaticMemory::loaded(const Datum& pointer) {
   if (object->is_loaded) return *object;
   const ir::Global* global = object->symbol->global();
   // What is in a section of its own may not be set up by start-up as other data is.
-  if (!global || global->is_foreign || !global->section.empty() || global->size > largest_object) throw Uncertain();
+  if (!global || global->is_foreign || !global->section.empty() || global->size > largest_object)
+    throw Uncertain();
   object->content.bytes = global->data.bytes;
   object->content.bytes.resize(global->size);
   for (const auto& [offset, pointee] : global->data.pointers) {
-    write(object->content, offset, {static_cast<uint32_t>(pointee.addend), {object_of(pointee.symbol)}}, program_.types.address());
+    write(object->content, offset, {static_cast<uint32_t>(pointee.addend), {object_of(pointee.symbol)}},
+          program_.types.address());
   }
   object->is_loaded = true;
   return *object;
@@ -134,7 +143,8 @@ const Bytes& StaticMemory::readable(const Datum& pointer) { return loaded(pointe
 
 Bytes& StaticMemory::writable(const Datum& pointer) {
   Object& object = loaded(pointer);
-  if (object.exposure != Exposure::none || (object.symbol && object.symbol->global()->read_only)) throw Uncertain();
+  if (object.exposure != Exposure::none || (object.symbol && object.symbol->global()->read_only))
+    throw Uncertain();
   if (std::exchange(object.saved_in_step, step_) != step_) saved_.emplace_back(&object, object.content);
   object.is_changed = true;
   return object.content;
@@ -189,7 +199,8 @@ void StaticMemory::save() {
       const uint32_t offset = word * word_size;
       ir::Symbol* pointee = symbol_of(*target.object, global.name, unsaved);
       if (target.is_inner && pointee->global()) pointee->global()->has_inner_pointers = true;
-      global.data.put_pointer(offset, pointee, static_cast<int32_t>(read(content, offset, program_.types.address()).bits));
+      global.data.put_pointer(offset, pointee,
+                              static_cast<int32_t>(read(content, offset, program_.types.address()).bits));
       clear(content, offset, word_size);
     }
     global.data.bytes = content.bytes.substr(0, content.bytes.find_last_not_of('\0') + 1);

@@ -28,8 +28,10 @@ Value* FunctionEmitter::arithmetic(const Instruction& instruction) {
     case Op::bit_or: return builder_.CreateOr(a, b);
     case Op::bit_xor: return builder_.CreateXor(a, b);
     case Op::negate: return is_float ? builder_.CreateFNeg(a) : builder_.CreateNeg(a);
-    case Op::count_leading_zeros: return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, a, builder_.getFalse());
-    case Op::count_trailing_zeros: return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, a, builder_.getFalse());
+    case Op::count_leading_zeros:
+      return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, a, builder_.getFalse());
+    case Op::count_trailing_zeros:
+      return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, a, builder_.getFalse());
     default: return shift(instruction);
   }
 }
@@ -39,12 +41,14 @@ Value* FunctionEmitter::convert(Value* value, const ir::Type* from, const ir::Ty
   if (from->is_address()) return builder_.CreatePtrToInt(value, type);
   if (to->is_address()) return builder_.CreateIntToPtr(value, type);
   if (from->is_float() && to->is_float()) return builder_.CreateFPCast(value, type);
-  if (to->is_float()) return from->is_signed() ? builder_.CreateSIToFP(value, type) : builder_.CreateUIToFP(value, type);
+  if (to->is_float())
+    return from->is_signed() ? builder_.CreateSIToFP(value, type) : builder_.CreateUIToFP(value, type);
   if (!from->is_float()) return builder_.CreateIntCast(value, type, from->is_signed());
   // Out of range, Go allows any value but no crash. Narrow types wrap from 32 bits, as in Go's own compiler.
   const bool is_narrow = to->size() < ir::word_size;
-  Value* whole = to->is_signed() || is_narrow ? builder_.CreateFPToSI(value, is_narrow ? owner_.word_type : type)
-                                              : builder_.CreateFPToUI(value, type);
+  Value* whole = to->is_signed() || is_narrow
+                     ? builder_.CreateFPToSI(value, is_narrow ? owner_.word_type : type)
+                     : builder_.CreateFPToUI(value, type);
   return builder_.CreateTrunc(builder_.CreateFreeze(whole), type);
 }
 
@@ -52,7 +56,8 @@ Value* FunctionEmitter::divide(const Instruction& instruction) {
   Value* a = operand(instruction, 0);
   Value* b = operand(instruction, 1);
   const bool wants_quotient = instruction.op == Op::divide;
-  if (!instruction.type->is_signed()) return wants_quotient ? builder_.CreateUDiv(a, b) : builder_.CreateURem(a, b);
+  if (!instruction.type->is_signed())
+    return wants_quotient ? builder_.CreateUDiv(a, b) : builder_.CreateURem(a, b);
   llvm::Type* type = a->getType();
   Value* is_minus_one = builder_.CreateICmpEQ(b, llvm::Constant::getAllOnesValue(type));
   Value* divisor = builder_.CreateSelect(is_minus_one, llvm::ConstantInt::get(type, 1), b);
@@ -68,9 +73,11 @@ Value* FunctionEmitter::shift(const Instruction& instruction) {
   Value* is_short = builder_.CreateICmpULT(given, llvm::ConstantInt::get(given->getType(), width));
   Value* count = builder_.CreateZExtOrTrunc(given, type);
   if (instruction.op == Op::shift_right && instruction.type->is_signed()) {
-    return builder_.CreateAShr(value, builder_.CreateSelect(is_short, count, llvm::ConstantInt::get(type, width - 1)));
+    return builder_.CreateAShr(
+        value, builder_.CreateSelect(is_short, count, llvm::ConstantInt::get(type, width - 1)));
   }
-  Value* shifted = instruction.op == Op::shift_left ? builder_.CreateShl(value, count) : builder_.CreateLShr(value, count);
+  Value* shifted =
+      instruction.op == Op::shift_left ? builder_.CreateShl(value, count) : builder_.CreateLShr(value, count);
   if (is_short == builder_.getTrue()) return shifted;
   return builder_.CreateSelect(is_short, shifted, llvm::Constant::getNullValue(type));
 }
@@ -78,7 +85,8 @@ Value* FunctionEmitter::shift(const Instruction& instruction) {
 Value* FunctionEmitter::compare(const Instruction& instruction) {
   using llvm::CmpInst;
   const ir::Type* type = instruction.operands[0]->type;
-  const auto by_type = [&](CmpInst::Predicate floating, CmpInst::Predicate with_sign, CmpInst::Predicate without) {
+  const auto by_type = [&](CmpInst::Predicate floating, CmpInst::Predicate with_sign,
+                           CmpInst::Predicate without) {
     if (type->is_float()) return floating;
     return type->is_signed() ? with_sign : without;
   };
@@ -119,7 +127,9 @@ Value* FunctionEmitter::atomic(const Instruction& instruction) {
     case Op::atomic_or: return modify(AtomicRMWInst::Or);
     default:
       return builder_.CreateExtractValue(
-          builder_.CreateAtomicCmpXchg(address, operand(instruction, 1), operand(instruction, 2), alignment, order, order), 1);
+          builder_.CreateAtomicCmpXchg(address, operand(instruction, 1), operand(instruction, 2), alignment,
+                                       order, order),
+          1);
   }
 }
 

@@ -33,8 +33,9 @@ DebugInfo::DebugInfo(llvm::Module& module, const Sources& sources)
     : module_(module),
       sources_(sources),
       builder_(module),
-      unit_(builder_.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_Go), builder_.createFile("<go>", ""),
-                                       "Vole", /*isOptimized=*/true, "", 0)) {}
+      unit_(builder_.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_Go),
+                                       builder_.createFile("<go>", ""), "Vole", /*isOptimized=*/true, "",
+                                       0)) {}
 
 llvm::DIFile* DebugInfo::file(const Location& location) {
   if (!location.file) return unit_->getFile();
@@ -45,10 +46,11 @@ llvm::DIFile* DebugInfo::file(const Location& location) {
 
 void DebugInfo::enter(const ir::Function& source, llvm::Function& function) {
   const Location at = sources_.locate(source.position);
-  subprogram_ = builder_.createFunction(
-      unit_, source.name, "", file(at), at.line, builder_.createSubroutineType(builder_.getOrCreateTypeArray({})), at.line,
-      at.file ? llvm::DINode::FlagZero : llvm::DINode::FlagArtificial,
-      llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagOptimized);
+  subprogram_ =
+      builder_.createFunction(unit_, source.name, "", file(at), at.line,
+                              builder_.createSubroutineType(builder_.getOrCreateTypeArray({})), at.line,
+                              at.file ? llvm::DINode::FlagZero : llvm::DINode::FlagArtificial,
+                              llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagOptimized);
   function.setSubprogram(subprogram_);
   last_location_ = nullptr;
 }
@@ -64,18 +66,20 @@ llvm::DILocation* DebugInfo::location(Position position) {
 
 void DebugInfo::describe(const ir::Instruction& alloc, llvm::Value* address, llvm::BasicBlock* block) {
   llvm::DILocation* at = location(alloc.position);
-  llvm::DILocalVariable* variable =
-      builder_.createAutoVariable(subprogram_, alloc.text, subprogram_->getFile(), at->getLine(), type(alloc.subject));
+  llvm::DILocalVariable* variable = builder_.createAutoVariable(
+      subprogram_, alloc.text, subprogram_->getFile(), at->getLine(), type(alloc.subject));
   if (alloc.on_stack) {
     builder_.insertDeclare(address, variable, builder_.createExpression(), at, block);
   } else {
-    builder_.insertDbgValueIntrinsic(address, variable, builder_.createExpression({llvm::dwarf::DW_OP_deref}), at, block);
+    builder_.insertDbgValueIntrinsic(address, variable, builder_.createExpression({llvm::dwarf::DW_OP_deref}),
+                                     at, block);
   }
 }
 
 void DebugInfo::describe(const ir::Global& source, llvm::GlobalVariable& variable) {
   const Location at = sources_.locate(source.position);
-  variable.addDebugInfo(builder_.createGlobalVariableExpression(unit_, source.name, "", file(at), at.line, type(source.type),
+  variable.addDebugInfo(builder_.createGlobalVariableExpression(unit_, source.name, "", file(at), at.line,
+                                                                type(source.type),
                                                                 /*IsLocalToUnit=*/false));
 }
 
@@ -97,17 +101,20 @@ llvm::DIType* DebugInfo::make_type(const ir::Type* type) {
     const bool needs_name = !type->is(Kind::pointer) || !type->name.empty();
     return needs_name ? builder_.createTypedef(pointer, ir::to_string(type), nullptr, 0, nullptr) : pointer;
   }
-  if (type->is_scalar() || type->is_complex()) return builder_.createBasicType(ir::to_string(type), bits, encoding_of(type));
+  if (type->is_scalar() || type->is_complex())
+    return builder_.createBasicType(ir::to_string(type), bits, encoding_of(type));
   if (!type->is(Kind::array)) return make_struct(type);
   llvm::DIType* element = this->type(type->element);
   if (!element) return builder_.createBasicType(ir::to_string(type), bits, llvm::dwarf::DW_ATE_unsigned);
-  return builder_.createArrayType(bits, 0, element, builder_.getOrCreateArray({builder_.getOrCreateSubrange(0, type->length)}));
+  return builder_.createArrayType(bits, 0, element,
+                                  builder_.getOrCreateArray({builder_.getOrCreateSubrange(0, type->length)}));
 }
 
 llvm::DIType* DebugInfo::make_struct(const ir::Type* type) {
-  llvm::DICompositeType* whole = llvm::MDNode::replaceWithDistinct(llvm::TempDICompositeType(builder_.createReplaceableCompositeType(
-      llvm::dwarf::DW_TAG_structure_type, ir::to_string(type), nullptr, nullptr, 0, 0, type->size() * bits_per_byte, 0,
-      llvm::DINode::FlagZero)));
+  llvm::DICompositeType* whole =
+      llvm::MDNode::replaceWithDistinct(llvm::TempDICompositeType(builder_.createReplaceableCompositeType(
+          llvm::dwarf::DW_TAG_structure_type, ir::to_string(type), nullptr, nullptr, 0, 0,
+          type->size() * bits_per_byte, 0, llvm::DINode::FlagZero)));
   types_[type] = whole;
   std::vector<llvm::Metadata*> members;
   for (size_t i = 0; i < type->part_count(); ++i) {
@@ -120,8 +127,9 @@ llvm::DIType* DebugInfo::make_struct(const ir::Type* type) {
       part = this->type(type->part(i));
     }
     if (!part) part = pointer_to(nullptr);
-    members.push_back(builder_.createMemberType(whole, part_name(type, i), nullptr, 0, type->part(i)->size() * bits_per_byte, 0,
-                                                type->offset(i) * bits_per_byte, llvm::DINode::FlagZero, part));
+    members.push_back(builder_.createMemberType(
+        whole, part_name(type, i), nullptr, 0, type->part(i)->size() * bits_per_byte, 0,
+        type->offset(i) * bits_per_byte, llvm::DINode::FlagZero, part));
   }
   builder_.replaceArrays(whole, builder_.getOrCreateArray(members));
   return whole;

@@ -21,7 +21,9 @@ class FunctionEmitter {
 
   void find_borrowed_loads();
   Leaves leaves(const ir::Value* value);
-  llvm::Value* operand(const Instruction& instruction, size_t index) { return leaves(instruction.operands[index])[0]; }
+  llvm::Value* operand(const Instruction& instruction, size_t index) {
+    return leaves(instruction.operands[index])[0];
+  }
 
   Leaves emit(const Instruction& instruction);
   llvm::Value* stack_slot(const ir::Type* type);

@@ -22,7 +22,8 @@ llvm::Attribute::AttrKind extension_of(const ir::Type* type) {
 
 }  // namespace
 
-ModuleEmitter::ModuleEmitter(ir::Program& program, const Sources& sources, const GoOptions& options, llvm::Module& module)
+ModuleEmitter::ModuleEmitter(ir::Program& program, const Sources& sources, const GoOptions& options,
+                             llvm::Module& module)
     : program(program),
       options(options),
       module(module),
@@ -62,9 +63,12 @@ Signature ModuleEmitter::signature(llvm::ArrayRef<ir::Value*> parameters, const 
   llvm::SmallVector<llvm::Type*, 8> inputs;
   llvm::SmallVector<llvm::Type*, most_leaves> outputs;
   const Shape& returned = shape(result);
-  for (const Shape::Leaf& leaf : returned.leaves) (returned.in_memory ? static_cast<llvm::SmallVectorImpl<llvm::Type*>&>(inputs) : outputs).push_back(leaf.type);
+  for (const Shape::Leaf& leaf : returned.leaves)
+    (returned.in_memory ? static_cast<llvm::SmallVectorImpl<llvm::Type*>&>(inputs) : outputs)
+        .push_back(leaf.type);
   if (returned.in_memory) attributes = attributes.addParamAttribute(context, 0, llvm::Attribute::NoAlias);
-  if (const auto extension = extension_of(result)) attributes = attributes.addRetAttribute(context, extension);
+  if (const auto extension = extension_of(result))
+    attributes = attributes.addRetAttribute(context, extension);
   for (const ir::Value* parameter : parameters) {
     if (const auto extension = extension_of(parameter->type)) {
       attributes = attributes.addParamAttribute(context, inputs.size(), extension);
@@ -89,7 +93,8 @@ llvm::Function* ModuleEmitter::function(ir::Function& function) {
 
   const Signature declared = signature(function.parameters, function.result);
   llvm::Function* result = llvm::Function::Create(
-      declared.type, is_external ? llvm::Function::ExternalLinkage : llvm::Function::InternalLinkage, name, module);
+      declared.type, is_external ? llvm::Function::ExternalLinkage : llvm::Function::InternalLinkage, name,
+      module);
   known = result;
   result->setAttributes(declared.attributes);
   result->setDoesNotThrow();
@@ -108,14 +113,17 @@ llvm::Function* ModuleEmitter::function(ir::Function& function) {
 llvm::Constant* ModuleEmitter::initializer(const ir::Global& global, bool resolves_pointers) {
   llvm::SmallVector<llvm::Constant*, 8> pieces;
   const auto add_pointer = [&](ir::Symbol* symbol, int64_t addend) {
-    pieces.push_back(resolves_pointers ? address(symbol, addend) : llvm::ConstantPointerNull::get(pointer_type));
+    pieces.push_back(resolves_pointers ? address(symbol, addend)
+                                       : llvm::ConstantPointerNull::get(pointer_type));
   };
   uint64_t done = 0;
   const auto add_bytes_until = [&](uint64_t end) {
     const llvm::StringRef given = llvm::StringRef(global.data.bytes).slice(done, end);
-    if (!given.empty()) pieces.push_back(llvm::ConstantDataArray::getString(context, given, /*AddNull=*/false));
+    if (!given.empty())
+      pieces.push_back(llvm::ConstantDataArray::getString(context, given, /*AddNull=*/false));
     if (const uint64_t zeros = end - done - given.size()) {
-      pieces.push_back(llvm::Constant::getNullValue(llvm::ArrayType::get(llvm::Type::getInt8Ty(context), zeros)));
+      pieces.push_back(
+          llvm::Constant::getNullValue(llvm::ArrayType::get(llvm::Type::getInt8Ty(context), zeros)));
     }
   };
   for (ir::Function* method : llvm::reverse(global.method_slots)) add_pointer(method, 0);
@@ -137,9 +145,10 @@ llvm::GlobalVariable* ModuleEmitter::variable(ir::Global& global) {
     return llvm::cast<llvm::GlobalVariable>(known);
   }
   const bool is_anonymous = global.is_mergeable && !global.is_variable;
-  auto* result = new llvm::GlobalVariable(module, initializer(global, false)->getType(), global.read_only,
-                                          is_anonymous ? llvm::GlobalValue::PrivateLinkage : llvm::GlobalValue::InternalLinkage,
-                                          nullptr, is_anonymous ? "go." + global.name : global.name);
+  auto* result = new llvm::GlobalVariable(
+      module, initializer(global, false)->getType(), global.read_only,
+      is_anonymous ? llvm::GlobalValue::PrivateLinkage : llvm::GlobalValue::InternalLinkage, nullptr,
+      is_anonymous ? "go." + global.name : global.name);
   known = result;
   result->setAlignment(llvm::Align(global.alignment));
   if (global.is_mergeable) result->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
@@ -149,7 +158,9 @@ llvm::GlobalVariable* ModuleEmitter::variable(ir::Global& global) {
   return result;
 }
 
-llvm::Constant* ModuleEmitter::word(uint64_t value) const { return llvm::ConstantInt::get(word_type, static_cast<uint32_t>(value)); }
+llvm::Constant* ModuleEmitter::word(uint64_t value) const {
+  return llvm::ConstantInt::get(word_type, static_cast<uint32_t>(value));
+}
 
 llvm::Constant* ModuleEmitter::address(ir::Symbol* symbol, int64_t offset) {
   if (!symbol) return llvm::ConstantExpr::getIntToPtr(word(offset), pointer_type);
@@ -160,15 +171,20 @@ llvm::Constant* ModuleEmitter::address(ir::Symbol* symbol, int64_t offset) {
   } else {
     base = function(*symbol->function());
   }
-  return offset == 0 ? base : llvm::ConstantExpr::getGetElementPtr(llvm::Type::getInt8Ty(context), base, word(offset));
+  return offset == 0
+             ? base
+             : llvm::ConstantExpr::getGetElementPtr(llvm::Type::getInt8Ty(context), base, word(offset));
 }
 
 llvm::Constant* ModuleEmitter::scalar(const ir::Constant& constant) {
   const ir::Type* type = constant.type;
   if (type->is_address()) return address(constant.symbol, static_cast<int32_t>(constant.bits));
-  if (constant.symbol) return llvm::ConstantExpr::getPtrToInt(address(constant.symbol, static_cast<int32_t>(constant.bits)), word_type);
+  if (constant.symbol)
+    return llvm::ConstantExpr::getPtrToInt(address(constant.symbol, static_cast<int32_t>(constant.bits)),
+                                           word_type);
   if (!type->is_float()) return llvm::ConstantInt::get(scalar_type(type), constant.bits);
-  return llvm::ConstantFP::get(context, llvm::APFloat(scalar_type(type)->getFltSemantics(), llvm::APInt(8 * type->size(), constant.bits)));
+  return llvm::ConstantFP::get(context, llvm::APFloat(scalar_type(type)->getFltSemantics(),
+                                                      llvm::APInt(8 * type->size(), constant.bits)));
 }
 
 llvm::Constant* ModuleEmitter::empty_object() {
@@ -177,7 +193,8 @@ llvm::Constant* ModuleEmitter::empty_object() {
 }
 
 void ModuleEmitter::define_for_kernel(const char* name, llvm::Constant* value) {
-  new llvm::GlobalVariable(module, value->getType(), /*isConstant=*/true, llvm::GlobalValue::ExternalLinkage, value, name);
+  new llvm::GlobalVariable(module, value->getType(), /*isConstant=*/true, llvm::GlobalValue::ExternalLinkage,
+                           value, name);
 }
 
 void ModuleEmitter::emit_roots() {
@@ -188,7 +205,8 @@ void ModuleEmitter::emit_roots() {
     if (global->read_only || global->size == 0 || !layout || layout->is_zero()) continue;
     roots.push_back(llvm::ConstantStruct::get(root, address(global), word(global->size), scalar(*layout)));
   }
-  define_for_kernel("vole_go_roots", llvm::ConstantArray::get(llvm::ArrayType::get(root, roots.size()), roots));
+  define_for_kernel("vole_go_roots",
+                    llvm::ConstantArray::get(llvm::ArrayType::get(root, roots.size()), roots));
   define_for_kernel("vole_go_root_count", word(roots.size()));
 }
 
@@ -200,7 +218,8 @@ void ModuleEmitter::emit() {
   }
   emit_roots();
   const bool starts_goroutines = program.library->runtime_function("spawn")->is_live;
-  define_for_kernel("vole_go_starts_goroutines", llvm::ConstantInt::get(llvm::Type::getInt8Ty(context), starts_goroutines ? 1 : 0));
+  define_for_kernel("vole_go_starts_goroutines",
+                    llvm::ConstantInt::get(llvm::Type::getInt8Ty(context), starts_goroutines ? 1 : 0));
   // An initializer may declare more globals, which the loop then reaches.
   for (size_t done = 0; done < globals_.size();) {
     ir::Global& global = *globals_[done++];
