@@ -45,16 +45,15 @@ class [[nodiscard]] Async {
       return {std::move(operation)};
     }
 
-    Waker waker() { return Waker(*task_); }
-
     template <typename Op>
-    void wait_for(Op& operation) {
+    bool must_wait_for(Op& operation) {
       operation_ = &operation;
       step_ = [](void* awaited, Runnable* task) {
         if (task != nullptr) return static_cast<Op*>(awaited)->poll(Waker(*task));
         static_cast<Op*>(awaited)->cancel();
         return true;
       };
+      return !step_(operation_, task_);
     }
 
    private:

@@ -15,107 +15,122 @@ template <typename T, size_t Capacity>
 class Channel {
   static_assert(Capacity > 0, "a channel needs room for one value");
 
+  // A waiter that is committed has its value moved by its partner, and is woken only to go on.
+  struct Party : Waiter {
+    T value;
+    bool committed = false;
+  };
+
+  template <bool Sends>
+  class Transfer : public BasicOperation {
+   public:
+    [[gnu::always_inline]] Transfer(Channel& channel, T value) : channel_(&channel), party_{{}, std::move(value)} {}
+
+    bool poll(Waker waker) {
+      const Lock lock;
+      if (channel_->allows(Sends)) channel_->waiters_[Sends].remove(party_);
+      return channel_->template attempt<Sends>(party_, waker);
+    }
+
+    [[gnu::always_inline]] bool commit(Waker waker) {
+      party_.committed = true;
+      const Lock lock;
+      return channel_->template attempt<Sends>(party_, waker);
+    }
+
+    [[gnu::always_inline]] auto result() {
+      if constexpr (!Sends) return std::move(party_.value);
+    }
+
+    // A waiter that was woken and does not take its turn passes it on.
+    void cancel() {
+      const Lock lock;
+      if (party_.listed()) {
+        channel_->waiters_[Sends].remove(party_);
+      } else if (party_.task != nullptr && channel_->allows(Sends)) {
+        channel_->serve(Sends);
+      }
+    }
+
+   private:
+    Channel* channel_;
+    Party party_;
+  };
+
  public:
-  class Send : public BasicOperation {
-   public:
-    Send(Channel& channel, T value) : channel_(&channel), value_(std::move(value)) {}
+  using Send = Transfer<true>;
+  using Receive = Transfer<false>;
 
-    [[gnu::always_inline]] bool poll(Waker waker) {
-      Channel& channel = *channel_;
-      const Lock lock;
-      if (channel.count_ == Capacity) {
-        channel.senders_.add(waiter_, waker);
-        return false;
-      }
-      if (waiter_.listed()) channel.senders_.remove(waiter_);
-      channel.put(std::move(value_));
-      return true;
-    }
-
-    void cancel() { abandon(channel_->senders_, waiter_); }
-
-   private:
-    Channel* channel_;
-    Waiter waiter_;
-    T value_;
-  };
-
-  class Receive : public BasicOperation {
-   public:
-    explicit Receive(Channel& channel) : channel_(&channel) {}
-
-    [[gnu::always_inline]] bool poll(Waker waker) {
-      Channel& channel = *channel_;
-      const Lock lock;
-      if (channel.count_ == 0) {
-        channel.receivers_.add(waiter_, waker);
-        return false;
-      }
-      if (waiter_.listed()) channel.receivers_.remove(waiter_);
-      value_ = channel.take();
-      return true;
-    }
-
-    T result() { return std::move(value_); }
-    void cancel() { abandon(channel_->receivers_, waiter_); }
-
-   private:
-    Channel* channel_;
-    Waiter waiter_;
-    T value_;
-  };
-
-  Send send(T value) { return Send(*this, std::move(value)); }
-  Receive receive() { return Receive(*this); }
+  [[gnu::always_inline]] Send send(T value) { return Send(*this, std::move(value)); }
+  [[gnu::always_inline]] Receive receive() { return Receive(*this, T{}); }
 
   // These two never wait, so interrupt handlers may use them.
   bool try_send(T value) {
     const Lock lock;
-    if (count_ == Capacity) return false;
-    put(std::move(value));
-    return true;
+    return move_now<true>(value);
   }
 
   std::optional<T> try_receive() {
+    T value{};
     const Lock lock;
-    if (count_ == 0) return std::nullopt;
-    return take();
+    if (!move_now<false>(value)) return std::nullopt;
+    return value;
   }
 
   [[nodiscard]] size_t size() const { return count_; }
 
  private:
+  [[nodiscard, gnu::always_inline]] bool allows(bool sends) const { return count_ != (sends ? Capacity : 0); }
+
   [[gnu::always_inline]] static size_t wrap(size_t index) {
     if constexpr (Capacity == 1) return 0;
     return index < Capacity ? index : index - Capacity;
   }
 
-  [[gnu::always_inline]] void put(T&& value) {
-    values_[wrap(first_ + count_)] = std::move(value);
-    ++count_;
-    receivers_.wake_one();
-  }
-
-  [[gnu::always_inline]] T take() {
-    T value = std::move(values_[wrap(first_)]);
-    if constexpr (Capacity > 1) first_ = wrap(first_ + 1);
-    --count_;
-    senders_.wake_one();
-    return value;
-  }
-
-  // A waiter that was woken and does not take its turn passes it on.
-  static void abandon(WaitList& list, Waiter& waiter) {
-    const Lock lock;
-    if (waiter.listed()) {
-      list.remove(waiter);
-    } else if (waiter.task != nullptr) {
-      list.wake_one();
+  [[gnu::always_inline]] void move(bool sends, T& value) {
+    if (sends) {
+      values_[wrap(first_ + count_)] = std::move(value);
+      ++count_;
+    } else {
+      value = std::move(values_[wrap(first_)]);
+      if constexpr (Capacity > 1) first_ = wrap(first_ + 1);
+      --count_;
     }
   }
 
-  WaitList senders_;
-  WaitList receivers_;
+  // Gives the first waiter on one side its turn, which may in turn let the other side go on.
+  [[gnu::noinline]] void serve(bool senders) {
+    for (; !waiters_[senders].empty(); senders = !senders) {
+      auto& party = static_cast<Party&>(*waiters_[senders].first());
+      const bool committed = party.committed;
+      if (committed) move(senders, party.value);
+      waiters_[senders].wake_first();
+      if (!committed) return;
+    }
+  }
+
+  template <bool Sends>
+  [[gnu::always_inline]] bool move_now(T& value) {
+    if (!allows(Sends)) return false;
+    auto* partner = static_cast<Party*>(waiters_[!Sends].first());
+    if (Sends && partner != nullptr && partner->committed && count_ == 0) {
+      partner->value = std::move(value);
+      waiters_[false].wake_first();
+      return true;
+    }
+    move(Sends, value);
+    if (partner != nullptr) serve(!Sends);
+    return true;
+  }
+
+  template <bool Sends>
+  bool attempt(Party& party, Waker waker) {
+    if (move_now<Sends>(party.value)) return true;
+    waiters_[Sends].add(party, waker);
+    return false;
+  }
+
+  WaitList waiters_[2];  // receivers, then senders
   size_t first_ = 0;
   size_t count_ = 0;
   T values_[Capacity] = {};

@@ -40,10 +40,10 @@ void block_until_woken() {
   if (in_interrupt()) fatal("an interrupt handler must not wait");
   Executor& executor = this_executor();
   const Lock lock;
-  ++executor.operations;
-  while (executor.blocker.next == nullptr) idle();
-  executor.blocker.next = nullptr;
-  --executor.operations;
+  if (vole_uses_go_waits) ++executor.operations;
+  while (!executor.unblocked) idle();
+  executor.unblocked = false;
+  if (vole_uses_go_waits) --executor.operations;
 }
 
 }  // namespace vole

@@ -78,14 +78,16 @@ struct Executor {
   uintptr_t go_locals[2] = {};
   uint16_t operations = 0;  // how many are waited for; while any is, an interrupt may come
   bool in_job = false;
+  bool unblocked = false;  // the blocker has been woken
 
   // The rest matters only with a second thread.
   uint8_t index = 0;
   uint8_t priority = 0;
   uint8_t core = 0;
-  bool asleep = false;
+  static constexpr uint8_t asleep = 1;     // until it is woken
+  static constexpr uint8_t suspended = 2;  // even when woken
+  uint8_t state = 0;  // these two bits; it can run if neither is set
   bool unlisted = false;          // not among the threads that the scheduler looks at
-  bool suspended = false;         // does not run even when woken
   void* saved_context = nullptr;  // its stack pointer while another thread runs
   Executor* next_listed = nullptr;
   const volatile uint8_t* lends_to = nullptr;  // the owner's index, in the mutex that it waits for
@@ -144,12 +146,14 @@ void suspend_this_thread();
 // Has the task run again, unless that is already due. Needs the lock.
 [[gnu::always_inline]] inline void wake_locked(Runnable& task) {
   if (task.next != nullptr) return;
-  if (task.kind != Runnable::Kind::blocked_thread) {
+  const bool only_blockers = !vole_uses_jobs && !vole_go_starts_goroutines && !vole_uses_parking;
+  if (!vole_uses_blocking || (!only_blockers && task.kind != Runnable::Kind::blocked_thread)) {
     make_ready(task);
     return;
   }
-  task.next = &task;
-  if (vole_uses_threads) resume_thread(executor_of(task));
+  Executor& executor = executor_of(task);
+  executor.unblocked = true;
+  if (vole_uses_threads) resume_thread(executor);
 }
 
 // With the lock held once: gives it up until something may have been woken.
@@ -160,6 +164,15 @@ void check_for_deadlock();
 
 // Stops the program if called from an interrupt handler, which must not wait.
 void refuse_wait_in_handler();
+
+// This thread's blocker, for a new wait.
+[[gnu::always_inline]] inline Runnable& begin_blocking() {
+  vole_uses_blocking = true;
+  Executor& executor = this_executor();
+  executor.unblocked = false;
+  executor.blocker.kind = Runnable::Kind::blocked_thread;
+  return executor.blocker;
+}
 
 // Blocks this thread until its blocker is woken.
 void block_until_woken();

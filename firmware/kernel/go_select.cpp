@@ -125,6 +125,7 @@ int wait_for_case(const SelectCase* cases, int count) {
   selection.goroutine = &goroutine;
   const int64_t deadline = vole_uses_go_timers ? earliest_timer(cases, count) : INT64_MAX;
   if (deadline != INT64_MAX) {
+    vole_uses_parking = true;
     selection.timed = true;
     selection.timer.start({deadline}, &goroutine);
   }

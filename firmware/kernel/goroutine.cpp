@@ -162,9 +162,9 @@ void* detail::goroutine_scratch(size_t bytes) {
 
 Runnable& detail::parking_task() {
   Executor& executor = this_executor();
-  if (!vole_uses_jobs || !executor.in_job) return this_goroutine();
-  executor.blocker.kind = Runnable::Kind::blocked_thread;
-  return executor.blocker;
+  if (vole_uses_jobs && executor.in_job) return begin_blocking();
+  vole_uses_parking = true;
+  return this_goroutine();
 }
 
 void detail::park_until_woken() {
@@ -173,14 +173,13 @@ void detail::park_until_woken() {
     block_until_woken();
     return;
   }
-  if (in_interrupt()) fatal("an interrupt handler must not wait");
-  ++executor.operations;
+  if (vole_uses_go_waits) ++executor.operations;
   if (vole_go_starts_goroutines) {
     suspend();
   } else {
     next_goroutine(executor);
   }
-  --executor.operations;
+  if (vole_uses_go_waits) --executor.operations;
 }
 
 }  // namespace vole

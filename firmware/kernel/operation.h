@@ -37,6 +37,11 @@ concept Operation = requires(T operation, Waker waker) {
   operation.cancel();
 };
 
+// A short cut that an operation may offer to a waiter who will never cancel it. commit(waker) takes the place of
+// all polls: if it returns false the waker is woken exactly once, when the operation has ended.
+template <typename T>
+concept Committable = requires(T operation, Waker waker) { static_cast<bool>(operation.commit(waker)); };
+
 // Derive from this to leave out the calls that have nothing to do.
 struct BasicOperation {
   void start() {}
@@ -52,10 +57,13 @@ template <Operation Op>
 auto block(Op operation) {
   refuse_wait_in_handler();
   vole_uses_wakers = true;
-  Runnable& blocker = this_executor().blocker;
-  blocker.kind = Runnable::Kind::blocked_thread;
+  const Waker waker(begin_blocking());
   operation.start();
-  while (!operation.poll(Waker(blocker))) block_until_woken();
+  if constexpr (Committable<Op>) {
+    if (!operation.commit(waker)) block_until_woken();
+  } else {
+    while (!operation.poll(waker)) block_until_woken();
+  }
   return operation.result();
 }
 
@@ -119,7 +127,7 @@ class Yield : public BasicOperation {
     if (yielded_) return true;
     // A turn that is due from an earlier wake comes before the others', so it does not count.
     const Lock lock;
-    yielded_ = waker.task().kind == Runnable::Kind::blocked_thread || waker.task().next == nullptr;
+    yielded_ = waker.task().next == nullptr;
     wake_locked(waker.task());
     return false;
   }

@@ -14,7 +14,7 @@
 namespace vole {
 
 // Stands for what core 1 runs until its first thread is ready.
-constinit static Executor waiting_room = {.core = 1, .asleep = true, .unlisted = true};
+constinit static Executor waiting_room = {.core = 1, .state = Executor::asleep, .unlisted = true};
 
 Executor* executors[max_threads] = {&main_executor};
 #if VOLE_CORES > 1
@@ -25,7 +25,6 @@ Executor* volatile running_executors[VOLE_CORES] = {&main_executor};
 
 namespace {
 
-constexpr uint32_t stack_canary = 0x57AC6A4D;
 
 Executor* first_listed = &main_executor;
 char* stack_limits[VOLE_CORES] = {};  // null for the main stack, which has a guard
@@ -38,11 +37,14 @@ volatile bool second_core_running = false;
 
 [[gnu::always_inline]] inline unsigned cores() { return two_cores() ? 2 : 1; }
 [[gnu::always_inline]] inline bool can_run(const Executor& thread) {
-  return !thread.asleep && !thread.suspended;
+  return thread.state == 0;
 }
 [[gnu::always_inline]] inline bool is_on(const Executor& thread, unsigned core) {
   return !two_cores() || thread.core == core;
 }
+
+[[gnu::always_inline]] inline bool is_asleep(const Executor& thread) { return (thread.state & Executor::asleep) != 0; }
+[[gnu::always_inline]] inline bool is_suspended(const Executor& thread) { return (thread.state & Executor::suspended) != 0; }
 
 // Behind its equals.
 [[gnu::always_inline]] inline void list(Executor& thread) {
@@ -63,12 +65,12 @@ volatile bool second_core_running = false;
 
 void relist(Executor& thread) {
   unlist(thread);
-  if (!thread.suspended && (!thread.asleep || thread.lends_to != nullptr)) list(thread);
+  if (!is_suspended(thread) && (!is_asleep(thread) || thread.lends_to != nullptr)) list(thread);
 }
 
 // The thread that a sleeping one waits for, or null.
 Executor* creditor_of(const Executor& thread) {
-  return thread.asleep && thread.lends_to != nullptr ? executors[*thread.lends_to % max_threads] : nullptr;
+  return is_asleep(thread) && thread.lends_to != nullptr ? executors[*thread.lends_to % max_threads] : nullptr;
 }
 
 // The chain's length is bounded because threads may wait for each other in a ring.
@@ -86,7 +88,7 @@ constexpr int longest_chain = 8;
   Executor& running = *running_executors[core];
   if (preemption_bans != 0 && core == 0 && can_run(running)) return running;
   for (Executor* listed = first_listed; listed != nullptr; listed = listed->next_listed) {
-    Executor* thread = listed->asleep ? end_of_chain(listed) : listed;
+    Executor* thread = is_asleep(*listed) ? end_of_chain(listed) : listed;
     if (thread != nullptr && is_on(*thread, core)) return *thread;
   }
   return running;
@@ -115,6 +117,23 @@ constexpr int longest_chain = 8;
   }
 }
 
+[[gnu::noinline]] Executor& pick_slowly(unsigned core) { return pick(core); }
+
+// Starts a time slice if the thread needs one. Setting the alarm takes a while, so that is outside the lock.
+[[gnu::noinline]] void leave_lock_and_slice(uint32_t state, const Executor& thread) {
+  const bool starts = needs_slice(thread);
+  if (starts) slice_running = true;
+  leave_lock(state);
+  if (starts) slice_timer.start(deadline_after(time_slice), nullptr);
+}
+
+[[gnu::noinline]] void list_and_reschedule(Executor& thread) {
+  if (thread.unlisted) list(thread);
+  // The other core may be asleep on the thread's stack.
+  if (!is_on(thread, this_core()) && &thread == running_executors[thread.core]) request_switch_on(thread.core);
+  reschedule();
+}
+
 // With the lock held once. A requested switch happens in here.
 [[gnu::always_inline]] inline void sleep_core() {
   if (two_cores()) unlock_cores();
@@ -125,7 +144,7 @@ constexpr int longest_chain = 8;
 
 void check_for_deadlock_among_threads() {
   for (const Executor* thread = first_listed; thread != nullptr; thread = thread->next_listed) {
-    if (!thread->asleep) return;
+    if (!is_asleep(*thread)) return;
   }
   check_for_deadlock();
 }
@@ -168,57 +187,59 @@ bool take_index(Executor& thread) {
 
 }  // namespace
 
-[[gnu::hot]] void resume_thread(Executor& thread) {
-  if (!thread.asleep) return;
-  thread.asleep = false;
-  if (thread.suspended) return;
-  if (thread.unlisted) list(thread);
-  // A core that sleeps on the thread's stack must wake. A thread that heads the list needs no second look.
-  const unsigned core = two_cores() ? thread.core : 0;
-  const bool on_stack = &thread == running_executors[core];
-  if (core != this_core() && on_stack) {
-    request_switch_on(core);
-  } else if (first_listed != &thread) {
-    reschedule();
-  } else if (!on_stack) {
-    request_switch_on(core);
+void resume_thread(Executor& thread) {
+  if (thread.state != Executor::asleep) [[unlikely]] {
+    thread.state &= ~Executor::asleep;
+    return;
   }
+  thread.state = 0;
+  const unsigned core = two_cores() ? thread.core : 0;
+  Executor* first = first_listed;
+  if (thread.unlisted && (first == nullptr || first->priority < thread.priority)) [[likely]] {
+    // It heads the list, so it needs no second look.
+    thread.next_listed = first;
+    thread.unlisted = false;
+    first_listed = &thread;
+    if (core != this_core() || &thread != running_executors[core]) request_switch_on(core);
+    return;
+  }
+  list_and_reschedule(thread);
 }
 
-[[gnu::hot]] void suspend_this_thread() {
+void suspend_this_thread() {
   Executor& thread = this_executor();
-  thread.asleep = true;
+  thread.state |= Executor::asleep;
   if (thread.lends_to == nullptr) {
     unlist(thread);
     if (first_listed != nullptr) request_switch();
   } else {
     reschedule();
   }
-  while (!can_run(thread)) {
+  do {
     if (vole_uses_go_waits) check_for_deadlock_among_threads();
     sleep_core();
-  }
+  } while (!can_run(thread));
 }
 
-[[gnu::hot]] void* switch_threads(void* context) {
+// Mostly the thread at the head of the list is next, and nothing else is to do.
+void* switch_threads(void* context) {
   const unsigned core = this_core();
   const uint32_t collection = vole_uses_heap ? marking : 0;
   Executor& from = *running_executors[core];
   from.saved_context = context;
-  if (from.stack_bottom != nullptr && *reinterpret_cast<uint32_t*>(from.stack_bottom) != stack_canary) {
-    report_stack_overflow();
+  // A frame of the C library has no check, but is likely to overwrite this word.
+  char* bottom = from.stack_bottom;
+  if (bottom != nullptr && *reinterpret_cast<char**>(bottom) != bottom) report_stack_overflow();
+  const uint32_t state = enter_lock();
+  Executor* to = first_listed;
+  if (to == nullptr || !can_run(*to) || !is_on(*to, core) || preemption_bans != 0) [[unlikely]] to = &pick_slowly(core);
+  running_executors[core] = to;
+  const Executor* second = to->next_listed;
+  if (second != nullptr && second->priority == to->priority) [[unlikely]] {
+    leave_lock_and_slice(state, *to);
+  } else {
+    leave_lock(state);
   }
-  Executor* to = nullptr;
-  bool starts_slice = false;
-  {
-    const Lock lock;
-    to = &pick(core);
-    running_executors[core] = to;
-    starts_slice = needs_slice(*to);
-    if (starts_slice) slice_running = true;
-  }
-  if (starts_slice) [[unlikely]]
-    slice_timer.start(deadline_after(time_slice), nullptr);
   if (collection != 0) [[unlikely]] {
     shade_thread(*to);
     switches_seen_in[core] = collection;
@@ -242,7 +263,7 @@ void wait_for_switch_on_other_core() {
 void stop_lending(Executor& thread, const volatile uint8_t* owner) {
   if (thread.lends_to != owner) return;
   thread.lends_to = nullptr;
-  if (thread.asleep) unlist(thread);
+  if (is_asleep(thread)) unlist(thread);
   reschedule();
 }
 
@@ -261,11 +282,11 @@ void set_priority(Executor& thread, uint8_t priority) {
 }
 
 void set_suspended(Executor& thread, bool suspended) {
-  if (thread.suspended == suspended) return;
-  thread.suspended = suspended;
+  if (is_suspended(thread) == suspended) return;
+  thread.state ^= Executor::suspended;
   relist(thread);
   reschedule();
-  while (&thread == &this_executor() && thread.suspended && !in_interrupt()) sleep_core();
+  while (&thread == &this_executor() && is_suspended(thread) && !in_interrupt()) sleep_core();
 }
 
 uint8_t inherited_priority(const Executor& thread) {
@@ -296,11 +317,12 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   if (this_core() == 0) enable_thread_switching();
   thread.stack_top -= (vole_tls_size() + 15) & ~size_t{15};
   thread.thread_local_storage = vole_tls_init(thread.stack_top);
-  *reinterpret_cast<uint32_t*>(thread.stack_bottom) = stack_canary;
+  *reinterpret_cast<char**>(thread.stack_bottom) = thread.stack_bottom;
   thread.stack_limit = thread.stack_bottom + stack_margin;
   thread.goroutine = &thread.first_goroutine;
   thread.saved_context = first_context(thread, run_thread, function, argument);
-  thread.asleep = thread.unlisted = true;
+  thread.state = Executor::asleep;
+  thread.unlisted = true;
   if (!take_index(thread)) return false;
   if (two_cores() && thread.core != 0) start_second_core_once();
   const Lock lock;

@@ -4,7 +4,7 @@
 
 namespace vole {
 
-// A flag that any context raises and one task waits for. Raising it several times counts once.
+// A flag that any context raises, to wake one waiter. Raising it several times with no waiter counts once.
 class Signal {
  public:
   // The operation that ends when the flag is up, and lowers it.
@@ -12,13 +12,15 @@ class Signal {
    public:
     explicit Wait(Signal& signal) : signal_(&signal) {}
 
-    [[gnu::always_inline]] bool poll(Waker waker) {
-      Signal& signal = *signal_;
-      return signal.slot_.poll(waker, [&]() __attribute__((always_inline)) {
-        const bool raised = signal.raised_;
-        signal.raised_ = false;
-        return raised;
-      });
+    bool poll(Waker waker) {
+      return signal_->slot_.poll(waker, [this] { return signal_->lower(); });
+    }
+
+    [[gnu::always_inline]] bool commit(Waker waker) {
+      const Lock lock;
+      if (signal_->lower()) return true;
+      signal_->committed_.push(waker.task());
+      return false;
     }
 
     void cancel() { signal_->slot_.clear(); }
@@ -29,13 +31,24 @@ class Signal {
 
   [[gnu::always_inline]] void wake() {
     const Lock lock;
-    raised_ = true;
-    slot_.wake_under_lock();
+    if (!committed_.empty()) {
+      wake_locked(committed_.pop());
+    } else {
+      raised_ = true;
+      slot_.wake_under_lock();
+    }
   }
 
   Wait wait() { return Wait(*this); }
 
  private:
+  [[gnu::always_inline]] bool lower() {
+    const bool was_raised = raised_;
+    raised_ = false;
+    return was_raised;
+  }
+
+  RunnableQueue committed_;
   WakerSlot slot_;
   bool raised_ = false;
 };

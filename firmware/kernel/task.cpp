@@ -35,8 +35,9 @@ bool Task::start_on(uint8_t thread) {
   vole_uses_wakers = true;
   promise->kind = Runnable::Kind::job;
   promise->thread = thread;
-  promise->run = [](Job& job) { Promise::handle(job).resume(); };
-  promise->waker().wake();
+  promise->run = Promise::resume;
+  const Lock lock;
+  make_ready(*promise);
   return true;
 }
 
@@ -55,7 +56,7 @@ void run() {
   Executor& executor = this_executor();
   while (vole_go_starts_goroutines) detail::park_until_woken();
   executor.in_job = true;
-  ++executor.operations;
+  if (vole_uses_go_waits) ++executor.operations;
   for (;;) {
     while (Job* job = take_job(executor)) job->run(*job);
     const Lock lock;

@@ -70,7 +70,6 @@ struct PooledPromise {
   static void unhandled_exception() {}
 };
 
-// Starts the operation and, unless it ends at once, has the promise poll it whenever it is woken.
 template <typename Op>
 struct Awaiter {
   Op operation;
@@ -80,9 +79,7 @@ struct Awaiter {
   template <typename Promise>
   [[gnu::always_inline]] bool await_suspend(std::coroutine_handle<Promise> coroutine) {
     operation.start();
-    if (operation.poll(coroutine.promise().waker())) return false;
-    coroutine.promise().wait_for(operation);
-    return true;
+    return coroutine.promise().must_wait_for(operation);
   }
 
   [[gnu::always_inline]] auto await_resume() { return operation.result(); }
@@ -104,31 +101,38 @@ class [[nodiscard]] Task {
       return {std::move(operation)};
     }
 
-    // A late wake may have queued the task. Then its frame stays until that turn comes.
-    auto final_suspend() noexcept {
-      struct Ending : std::suspend_always {
-        bool queued;
-        [[nodiscard]] bool await_ready() const noexcept { return !queued; }
-      };
-      run = [](Job& job) { handle(job).destroy(); };
-      return Ending{{}, next != nullptr};
-    }
+    static std::suspend_never final_suspend() noexcept { return {}; }
 
-    [[gnu::always_inline]] Waker waker() { return Waker(*this); }
-
+    // Invariant: a task is not queued while its body runs. If a late wake has queued it by the time that its
+    // operation ends, it goes on at that turn. So a task's next wake is always for its next operation.
     template <typename Op>
-    [[gnu::always_inline]] void wait_for(Op& operation) {
-      operation_ = &operation;
-      run = [](Job& job) {
-        if (static_cast<Op*>(static_cast<Promise&>(job).operation_)->poll(Waker(job))) handle(job).resume();
-      };
+    [[gnu::always_inline]] bool must_wait_for(Op& operation) {
+      if constexpr (Committable<Op>) {
+        return !operation.commit(Waker(*this));
+      } else {
+        operation_ = &operation;
+        run = [](Job& job) {
+          if (ended<Op>(job)) resume(job);
+        };
+        return !ended<Op>(*this);
+      }
     }
+
+    static void resume(Job& job) { handle(job).resume(); }
 
     [[gnu::always_inline]] static std::coroutine_handle<Promise> handle(Job& job) {
       return std::coroutine_handle<Promise>::from_promise(static_cast<Promise&>(job));
     }
 
    private:
+    template <typename Op>
+    static bool ended(Job& job) {
+      if (!static_cast<Op*>(static_cast<Promise&>(job).operation_)->poll(Waker(job))) return false;
+      job.run = resume;
+      const Lock lock;
+      return job.next == nullptr;
+    }
+
     void* operation_ = nullptr;
   };
   using promise_type = Promise;

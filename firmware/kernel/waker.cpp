@@ -40,7 +40,15 @@ void WaitList::remove(Waiter& waiter) {
 
 void WaitList::wake_first() {
   Waiter& waiter = *first_;
-  [[clang::always_inline]] remove(waiter);
+  Waiter* next = waiter.next;
+  if (next == &waiter) {
+    first_ = nullptr;
+  } else {
+    first_ = next;
+    next->previous = waiter.previous;
+    waiter.previous->next = next;
+  }
+  waiter.next = nullptr;
   wake_locked(*waiter.task);
 }
 

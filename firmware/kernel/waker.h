@@ -81,14 +81,14 @@ class WaitList {
   void add(Waiter& waiter, Waker waker);
   void remove(Waiter& waiter);
 
-  // Removes the first waiter, if any, and wakes it.
-  [[gnu::always_inline]] void wake_one() {
-    if (first_ != nullptr) wake_first();
+  // Removes the first waiter and wakes it. The list must not be empty.
+  void wake_first();
+
+  void wake_one() {
+    if (!empty()) wake_first();
   }
 
  private:
-  void wake_first();
-
   Waiter* first_ = nullptr;
 };
 

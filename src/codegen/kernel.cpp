@@ -154,10 +154,18 @@ uint64_t local_bytes(llvm::Function& function) {
   return bytes;
 }
 
+bool is_only_a_vector(const llvm::Function& function) {
+  const llvm::GlobalVariable* vectors = function.getParent()->getNamedGlobal("vole_vectors");
+  return vectors && function.hasLocalLinkage() && llvm::all_of(function.users(), [&](const llvm::User* user) {
+           return user == vectors->getInitializer();
+         });
+}
+
 // Each stack has a margin for the kernel's own calls, and for a last small frame.
 bool needs_stack_check(llvm::Function& function) {
   constexpr uint64_t small_frame = 64;
   if (function.isDeclaration() || function.hasFnAttribute(llvm::Attribute::Naked)) return false;
+  if (is_only_a_vector(function)) return false;
   if (local_bytes(function) > small_frame) return true;
   llvm::StringRef name = function.getName();
   bool kernel = name.starts_with("vole_") || name.starts_with("_ZN4vole") || name.starts_with("_ZNK4vole");

@@ -1,7 +1,7 @@
 // C++ tasks: pools, timers, signals, channels, mutexes, select, join and cancellation.
-// RUN: %vole run -target=cortex-m-qemu %s | FileCheck %s --match-full-lines
-// RUN: %vole run -target=cortex-m0-qemu %s | FileCheck %s --match-full-lines
-// RUN: %vole run -target=riscv-qemu %s | FileCheck %s --match-full-lines
+// RUN: %run -target=cortex-m-qemu %s | FileCheck %s --match-full-lines
+// RUN: %run -target=cortex-m0-qemu %s | FileCheck %s --match-full-lines
+// RUN: %run -target=riscv-qemu %s | FileCheck %s --match-full-lines
 #include <stdio.h>
 
 #include "kernel/async.h"
