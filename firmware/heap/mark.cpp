@@ -137,7 +137,7 @@ void finish_marking() {
 }
 
 [[gnu::noinline]] void mark_everything() {
-  __builtin_unwind_init();
+  spill_preserved_registers();
   stack_pointer = stack_bottom();
   if (vole_go_starts_goroutines) {
     // The running goroutine's last copy of its frames would keep garbage alive.

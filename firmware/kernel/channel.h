@@ -24,7 +24,8 @@ class Channel {
   template <bool Sends>
   class Transfer : public BasicOperation {
    public:
-    [[gnu::always_inline]] Transfer(Channel& channel, T value) : channel_(&channel), party_{{}, std::move(value)} {}
+    [[gnu::always_inline]] explicit Transfer(Channel& channel) : channel_(&channel) {}
+    [[gnu::always_inline]] Transfer(Channel& channel, T value) : channel_(&channel) { party_.value = std::move(value); }
 
     bool poll(Waker waker) {
       const Lock lock;
@@ -62,7 +63,7 @@ class Channel {
   using Receive = Transfer<false>;
 
   [[gnu::always_inline]] Send send(T value) { return Send(*this, std::move(value)); }
-  [[gnu::always_inline]] Receive receive() { return Receive(*this, T{}); }
+  [[gnu::always_inline]] Receive receive() { return Receive(*this); }
 
   // These two never wait, so interrupt handlers may use them.
   bool try_send(T value) {

@@ -14,7 +14,7 @@
 namespace vole {
 
 // Stands for what core 1 runs until its first thread is ready.
-constinit static Executor waiting_room = {.core = 1, .state = Executor::asleep, .unlisted = true};
+constinit static Executor waiting_room = {.core = 1, .state = Executor::asleep | Executor::unlisted};
 
 Executor* executors[max_threads] = {&main_executor};
 #if VOLE_CORES > 1
@@ -46,21 +46,23 @@ volatile bool second_core_running = false;
 [[gnu::always_inline]] inline bool is_asleep(const Executor& thread) { return (thread.state & Executor::asleep) != 0; }
 [[gnu::always_inline]] inline bool is_suspended(const Executor& thread) { return (thread.state & Executor::suspended) != 0; }
 
+[[gnu::always_inline]] inline bool is_listed(const Executor& thread) { return (thread.state & Executor::unlisted) == 0; }
+
 // Behind its equals.
 [[gnu::always_inline]] inline void list(Executor& thread) {
   Executor** link = &first_listed;
   while (*link != nullptr && (*link)->priority >= thread.priority) link = &(*link)->next_listed;
   thread.next_listed = *link;
-  thread.unlisted = false;
+  thread.state &= ~Executor::unlisted;
   *link = &thread;
 }
 
 [[gnu::always_inline]] inline void unlist(Executor& thread) {
-  if (thread.unlisted) return;
+  if (!is_listed(thread)) return;
   Executor** link = &first_listed;
   while (*link != &thread) link = &(*link)->next_listed;
   *link = thread.next_listed;
-  thread.unlisted = true;
+  thread.state |= Executor::unlisted;
 }
 
 void relist(Executor& thread) {
@@ -97,7 +99,7 @@ constexpr int longest_chain = 8;
 [[gnu::always_inline]] inline bool needs_slice(const Executor& thread) {
   for (const Executor* next = thread.next_listed; next != nullptr && next->priority == thread.priority;
        next = next->next_listed) {
-    if (is_on(*next, thread.core)) return !slice_running && !thread.unlisted && time_slice.nanoseconds != 0;
+    if (is_on(*next, thread.core)) return !slice_running && is_listed(thread) && time_slice.nanoseconds != 0;
   }
   return false;
 }
@@ -127,8 +129,11 @@ constexpr int longest_chain = 8;
   if (starts) slice_timer.start(deadline_after(time_slice), nullptr);
 }
 
-[[gnu::noinline]] void list_and_reschedule(Executor& thread) {
-  if (thread.unlisted) list(thread);
+[[gnu::noinline]] void resume_behind_others(Executor& thread) {
+  if (!is_asleep(thread)) return;
+  thread.state &= ~Executor::asleep;
+  if (is_suspended(thread)) return;
+  if (!is_listed(thread)) list(thread);
   // The other core may be asleep on the thread's stack.
   if (!is_on(thread, this_core()) && &thread == running_executors[thread.core]) request_switch_on(thread.core);
   reschedule();
@@ -188,22 +193,16 @@ bool take_index(Executor& thread) {
 }  // namespace
 
 void resume_thread(Executor& thread) {
-  if (thread.state != Executor::asleep) [[unlikely]] {
-    thread.state &= ~Executor::asleep;
+  const unsigned core = two_cores() ? thread.core : 0;
+  Executor* first = first_listed;
+  if (thread.state != (Executor::asleep | Executor::unlisted) || (first != nullptr && first->priority >= thread.priority)) [[unlikely]] {
+    resume_behind_others(thread);
     return;
   }
   thread.state = 0;
-  const unsigned core = two_cores() ? thread.core : 0;
-  Executor* first = first_listed;
-  if (thread.unlisted && (first == nullptr || first->priority < thread.priority)) [[likely]] {
-    // It heads the list, so it needs no second look.
-    thread.next_listed = first;
-    thread.unlisted = false;
-    first_listed = &thread;
-    if (core != this_core() || &thread != running_executors[core]) request_switch_on(core);
-    return;
-  }
-  list_and_reschedule(thread);
+  thread.next_listed = first;
+  first_listed = &thread;
+  if (core != this_core() || &thread != running_executors[core]) request_switch_on(core);
 }
 
 void suspend_this_thread() {
@@ -321,8 +320,7 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   thread.stack_limit = thread.stack_bottom + stack_margin;
   thread.goroutine = &thread.first_goroutine;
   thread.saved_context = first_context(thread, run_thread, function, argument);
-  thread.state = Executor::asleep;
-  thread.unlisted = true;
+  thread.state = Executor::asleep | Executor::unlisted;
   if (!take_index(thread)) return false;
   if (two_cores() && thread.core != 0) start_second_core_once();
   const Lock lock;

@@ -53,6 +53,11 @@ inline void enable_interrupt(int number) {
   reinterpret_cast<volatile uint32_t*>(set_enable)[number / 32] = 1U << number % 32;
 }
 
+// Makes the calling function save the preserved registers in its frame, where the collector finds them.
+[[gnu::always_inline]] inline void spill_preserved_registers() {
+  asm volatile("" ::: "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11");
+}
+
 // The registers that a call preserves, and the return address.
 #ifdef __ARM_FP
 inline constexpr int preserved_words = 25;

@@ -52,6 +52,11 @@ inline constexpr uint32_t status_interrupts_enabled = 8;
       : "a4", "a5", "memory");
 }
 
+// Makes the calling function save the preserved registers in its frame, where the collector finds them.
+[[gnu::always_inline]] inline void spill_preserved_registers() {
+  asm volatile("" ::: "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11");
+}
+
 // The registers that a call preserves, and the return address.
 #ifdef __riscv_flen
 inline constexpr int preserved_words = 25;
