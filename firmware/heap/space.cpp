@@ -14,23 +14,31 @@ int class_of(size_t bytes) {
   return size_class;
 }
 
-[[clang::no_builtin]] void start_run(char* start, size_t bytes) {
-  space.cursor = start;
-  space.run_bytes = bytes;
-  replace_tag(granule_of(start), hole, inside);
-  auto* words = reinterpret_cast<uint64_t*>(start);
-  for (const auto* end = reinterpret_cast<uint64_t*>(start + bytes); words != end; ++words) *words = 0;
+// In the margin a run is only as long as the request, so that no small object settles there.
+[[clang::no_builtin]] void start_run(size_t start, size_t end, size_t bytes) {
+  const size_t furthest = start + bytes > space.margin ? start + bytes : space.margin;
+  if (end > furthest) {
+    end = furthest;
+    replace_tag(end / granule_bytes, inside, hole);
+  }
+  space.cursor = space.base + start;
+  space.run_bytes = end - start;
+  replace_tag(start / granule_bytes, hole, inside);
+  auto* words = reinterpret_cast<uint64_t*>(space.cursor);
+  for (const auto* last = reinterpret_cast<uint64_t*>(space.base + end); words != last; ++words) *words = 0;
 }
 
 // Holes of a higher class always fit. In the request's own class, only a thorough search looks past the
 // first.
-bool run_from_hole(size_t bytes, bool thorough) {
+bool run_from_hole(size_t bytes, size_t limit, bool thorough) {
   for (Hole** list = &space.holes[class_of(bytes)]; list != space.holes + size_classes; ++list) {
     for (Hole** link = list; *link != nullptr; link = &(*link)->next) {
       Hole* found = *link;
+      const size_t start = offset_of(found);
+      if (start + bytes > limit) continue;
       if (found->bytes >= bytes) {
         *link = found->next;
-        start_run(reinterpret_cast<char*>(found), found->bytes);
+        start_run(start, start + found->bytes, bytes);
         return true;
       }
       if (!thorough) break;
@@ -46,8 +54,9 @@ bool run_from_top(size_t bytes, size_t limit) {
   if (end > space.capacity) end = space.capacity;
   for (size_t block = start / block_bytes; block != end / block_bytes; ++block) tag_words()[block] = 0;
   tag_words()[end / block_bytes] = hole;
+  tag_words()[start / block_bytes] = hole;
   space.top = end;
-  start_run(space.base + start, end - start);
+  start_run(start, end, bytes);
   return true;
 }
 
@@ -60,12 +69,13 @@ void lay_out() {
   space.capacity = blocks * block_bytes;
 }
 
-// The last eighth is used only when a collection has not made room. Keeping it clear is what lets a large
-// request succeed however the survivors are scattered.
+// The margin, which is the last eighth unless the heap is nearly full, is used only when a collection has not
+// made room. Keeping it clear is what lets a large request succeed however the survivors are scattered.
 void plan_next_collection(size_t live_bytes) {
-  const size_t by_growth = 2 * live_bytes + least_between_collections;
-  const size_t by_size = space.capacity - space.capacity / 8;
-  space.limit = by_growth < by_size ? by_growth : by_size;
+  const size_t half_of_free = (space.capacity - live_bytes) / 2 & ~(granule_bytes - 1);
+  const size_t eighth = space.capacity / 8;
+  space.margin = space.capacity - (eighth < half_of_free ? eighth : half_of_free);
+  space.limit = 2 * live_bytes + least_between_collections;
 }
 
 [[gnu::noinline]] bool find_run(size_t bytes) {
@@ -74,12 +84,13 @@ void plan_next_collection(size_t live_bytes) {
     plan_next_collection(0);
   }
   retire_run();
-  if (run_from_hole(bytes, false) || run_from_top(bytes, space.limit)) return true;
+  if (run_from_hole(bytes, space.margin, false)) return true;
+  if (space.top < space.limit && run_from_top(bytes, space.margin)) return true;
   collect();
-  if (run_from_hole(bytes, true)) return true;
-  if (!run_from_top(bytes, space.capacity)) return false;
-  if (space.top > space.limit) space.limit = space.top + (space.capacity - space.top) / 4;
-  return true;
+  if (run_from_hole(bytes, space.margin, true)) return true;
+  // The holes are too small for what the program now wants, so allow for more of the same.
+  if (space.top >= space.limit) space.limit = space.top + space.top / 2;
+  return run_from_top(bytes, space.capacity) || run_from_hole(bytes, space.capacity, true);
 }
 
 }  // namespace

@@ -44,8 +44,9 @@ struct Space {
   char* cursor = nullptr;  // the zeroed run that allocation is cutting from; its tags are all `inside`
   size_t run_bytes = 0;
   char* base = nullptr;
-  size_t top = 0;    // these three count bytes from the base; a hole's tag stands at the top
-  size_t limit = 0;  // collect rather than grow past this
+  size_t top = 0;     // these four count bytes from the base; a hole's tag stands at the top
+  size_t limit = 0;   // collect rather than grow past this
+  size_t margin = 0;  // from here on, allocate only after a collection
   size_t capacity = 0;
   uint32_t collections = 0;
   Hole* holes[size_classes] = {};

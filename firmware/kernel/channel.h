@@ -25,18 +25,34 @@ class Channel {
   class Transfer : public BasicOperation {
    public:
     [[gnu::always_inline]] explicit Transfer(Channel& channel) : channel_(&channel) {}
-    [[gnu::always_inline]] Transfer(Channel& channel, T value) : channel_(&channel) { party_.value = std::move(value); }
+    [[gnu::always_inline]] Transfer(Channel& channel, T value) : channel_(&channel) {
+      party_.value = std::move(value);
+    }
 
     bool poll(Waker waker) {
       const Lock lock;
       if (channel_->allows(Sends)) channel_->waiters_[Sends].remove(party_);
-      return channel_->template attempt<Sends>(party_, waker);
+      return channel_->attempt(Sends, party_, waker);
     }
 
+    // The two cases of a steady exchange are written out: a receiver is already waiting, or must.
     [[gnu::always_inline]] bool commit(Waker waker) {
+      Channel& channel = *channel_;
       party_.committed = true;
       const Lock lock;
-      return channel_->template attempt<Sends>(party_, waker);
+      if (channel.count_ == 0) {
+        auto* receiver = static_cast<Party*>(channel.waiters_[false].first());
+        if (!Sends) {
+          channel.waiters_[false].add(party_, waker);
+          return false;
+        }
+        if (receiver != nullptr && receiver->committed) {
+          receiver->value = std::move(party_.value);
+          channel.waiters_[false].wake_first();
+          return true;
+        }
+      }
+      return channel.attempt(Sends, party_, waker);
     }
 
     [[gnu::always_inline]] auto result() {
@@ -68,13 +84,13 @@ class Channel {
   // These two never wait, so interrupt handlers may use them.
   bool try_send(T value) {
     const Lock lock;
-    return move_now<true>(value);
+    return move_now(true, value);
   }
 
   std::optional<T> try_receive() {
     T value{};
     const Lock lock;
-    if (!move_now<false>(value)) return std::nullopt;
+    if (!move_now(false, value)) return std::nullopt;
     return value;
   }
 
@@ -110,24 +126,16 @@ class Channel {
     }
   }
 
-  template <bool Sends>
-  [[gnu::always_inline]] bool move_now(T& value) {
-    if (!allows(Sends)) return false;
-    auto* partner = static_cast<Party*>(waiters_[!Sends].first());
-    if (Sends && partner != nullptr && partner->committed && count_ == 0) {
-      partner->value = std::move(value);
-      waiters_[false].wake_first();
-      return true;
-    }
-    move(Sends, value);
-    if (partner != nullptr) serve(!Sends);
+  [[gnu::always_inline]] bool move_now(bool sends, T& value) {
+    if (!allows(sends)) return false;
+    move(sends, value);
+    serve(!sends);
     return true;
   }
 
-  template <bool Sends>
-  bool attempt(Party& party, Waker waker) {
-    if (move_now<Sends>(party.value)) return true;
-    waiters_[Sends].add(party, waker);
+  [[gnu::noinline]] bool attempt(bool sends, Party& party, Waker waker) {
+    if (move_now(sends, party.value)) return true;
+    waiters_[sends].add(party, waker);
     return false;
   }
 

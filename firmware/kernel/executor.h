@@ -86,9 +86,9 @@ struct Executor {
   uint8_t core = 0;
   static constexpr uint8_t asleep = 1;     // until it is woken
   static constexpr uint8_t suspended = 2;  // even when woken
-  static constexpr uint8_t unlisted = 4;  // the scheduler does not look at it
-  uint8_t state = 0;  // these bits; it can run if none is set
-  void* saved_context = nullptr;  // its stack pointer while another thread runs
+  static constexpr uint8_t unlisted = 4;   // the scheduler does not look at it
+  uint8_t state = 0;                       // these bits; it can run if none is set
+  void* saved_context = nullptr;           // its stack pointer while another thread runs
   Executor* next_listed = nullptr;
   const volatile uint8_t* lends_to = nullptr;  // the owner's index, in the mutex that it waits for
   char* stack_bottom = nullptr;

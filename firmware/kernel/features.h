@@ -7,8 +7,8 @@
 
 extern "C" {
 inline bool vole_uses_jobs = false;         // tasks other than goroutines
-inline bool vole_uses_blocking = false;  // waits by a whole thread
-inline bool vole_uses_parking = false;  // waits for an operation by a goroutine
+inline bool vole_uses_blocking = false;     // waits by a whole thread
+inline bool vole_uses_parking = false;      // waits for an operation by a goroutine
 inline bool vole_uses_go_waits = false;     // waits that only another goroutine ends, so deadlock is possible
 inline bool vole_uses_select = false;       // select statements that wait
 inline bool vole_uses_go_timers = false;    // channels that a timer feeds

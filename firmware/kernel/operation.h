@@ -37,8 +37,8 @@ concept Operation = requires(T operation, Waker waker) {
   operation.cancel();
 };
 
-// A short cut that an operation may offer to a waiter who will never cancel it. commit(waker) takes the place of
-// all polls: if it returns false the waker is woken exactly once, when the operation has ended.
+// A short cut that an operation may offer to a waiter who will never cancel it. commit(waker) takes the place
+// of all polls: if it returns false the waker is woken exactly once, when the operation has ended.
 template <typename T>
 concept Committable = requires(T operation, Waker waker) { static_cast<bool>(operation.commit(waker)); };
 
@@ -54,7 +54,7 @@ bool stays_in_place(const void* address);
 
 // Waits with the whole thread: its other tasks do not run meanwhile. Not for interrupt handlers.
 template <Operation Op>
-auto block(Op operation) {
+[[gnu::always_inline]] inline auto block(Op operation) {
   refuse_wait_in_handler();
   vole_uses_wakers = true;
   const Waker waker(begin_blocking());

@@ -25,7 +25,6 @@ Executor* volatile running_executors[VOLE_CORES] = {&main_executor};
 
 namespace {
 
-
 Executor* first_listed = &main_executor;
 char* stack_limits[VOLE_CORES] = {};  // null for the main stack, which has a guard
 uint32_t preemption_bans = 0;
@@ -36,17 +35,21 @@ bool slice_running = false;
 volatile bool second_core_running = false;
 
 [[gnu::always_inline]] inline unsigned cores() { return two_cores() ? 2 : 1; }
-[[gnu::always_inline]] inline bool can_run(const Executor& thread) {
-  return thread.state == 0;
-}
+[[gnu::always_inline]] inline bool can_run(const Executor& thread) { return thread.state == 0; }
 [[gnu::always_inline]] inline bool is_on(const Executor& thread, unsigned core) {
   return !two_cores() || thread.core == core;
 }
 
-[[gnu::always_inline]] inline bool is_asleep(const Executor& thread) { return (thread.state & Executor::asleep) != 0; }
-[[gnu::always_inline]] inline bool is_suspended(const Executor& thread) { return (thread.state & Executor::suspended) != 0; }
+[[gnu::always_inline]] inline bool is_asleep(const Executor& thread) {
+  return (thread.state & Executor::asleep) != 0;
+}
+[[gnu::always_inline]] inline bool is_suspended(const Executor& thread) {
+  return (thread.state & Executor::suspended) != 0;
+}
 
-[[gnu::always_inline]] inline bool is_listed(const Executor& thread) { return (thread.state & Executor::unlisted) == 0; }
+[[gnu::always_inline]] inline bool is_listed(const Executor& thread) {
+  return (thread.state & Executor::unlisted) == 0;
+}
 
 // Behind its equals.
 [[gnu::always_inline]] inline void list(Executor& thread) {
@@ -72,7 +75,8 @@ void relist(Executor& thread) {
 
 // The thread that a sleeping one waits for, or null.
 Executor* creditor_of(const Executor& thread) {
-  return is_asleep(thread) && thread.lends_to != nullptr ? executors[*thread.lends_to % max_threads] : nullptr;
+  return is_asleep(thread) && thread.lends_to != nullptr ? executors[*thread.lends_to % max_threads]
+                                                         : nullptr;
 }
 
 // The chain's length is bounded because threads may wait for each other in a ring.
@@ -135,7 +139,8 @@ constexpr int longest_chain = 8;
   if (is_suspended(thread)) return;
   if (!is_listed(thread)) list(thread);
   // The other core may be asleep on the thread's stack.
-  if (!is_on(thread, this_core()) && &thread == running_executors[thread.core]) request_switch_on(thread.core);
+  if (!is_on(thread, this_core()) && &thread == running_executors[thread.core])
+    request_switch_on(thread.core);
   reschedule();
 }
 
@@ -195,7 +200,8 @@ bool take_index(Executor& thread) {
 void resume_thread(Executor& thread) {
   const unsigned core = two_cores() ? thread.core : 0;
   Executor* first = first_listed;
-  if (thread.state != (Executor::asleep | Executor::unlisted) || (first != nullptr && first->priority >= thread.priority)) [[unlikely]] {
+  if (thread.state != (Executor::asleep | Executor::unlisted) ||
+      (first != nullptr && first->priority >= thread.priority)) [[unlikely]] {
     resume_behind_others(thread);
     return;
   }
@@ -231,7 +237,8 @@ void* switch_threads(void* context) {
   if (bottom != nullptr && *reinterpret_cast<char**>(bottom) != bottom) report_stack_overflow();
   const uint32_t state = enter_lock();
   Executor* to = first_listed;
-  if (to == nullptr || !can_run(*to) || !is_on(*to, core) || preemption_bans != 0) [[unlikely]] to = &pick_slowly(core);
+  if (to == nullptr || !can_run(*to) || !is_on(*to, core) || preemption_bans != 0) [[unlikely]]
+    to = &pick_slowly(core);
   running_executors[core] = to;
   const Executor* second = to->next_listed;
   if (second != nullptr && second->priority == to->priority) [[unlikely]] {

@@ -58,9 +58,13 @@ void run() {
   executor.in_job = true;
   if (vole_uses_go_waits) ++executor.operations;
   for (;;) {
-    while (Job* job = take_job(executor)) job->run(*job);
-    const Lock lock;
-    if (executor.ready_tasks.empty()) idle();
+    Runnable* task = nullptr;
+    {
+      const Lock lock;
+      while (executor.ready_tasks.empty()) idle();
+      task = &executor.ready_tasks.pop();
+    }
+    static_cast<Job*>(task)->run(*static_cast<Job*>(task));
   }
 }
 

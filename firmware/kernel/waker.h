@@ -64,8 +64,8 @@ class WakerSlot {
 
 // An operation's place in a WaitList. It must not move while it is listed.
 struct Waiter {
-  Waiter* next = nullptr;  // null while not listed
-  Waiter* previous;  // set when it is listed
+  Waiter* next = nullptr;    // null while not listed
+  Waiter* previous;          // set when it is listed
   Runnable* task = nullptr;  // null until it first waits
 
   [[nodiscard]] bool listed() const { return next != nullptr; }

@@ -2,6 +2,7 @@
 import os
 
 import lit.formats
+import lit.TestingConfig
 
 build: str = lit_config.params["build"]
 llvm: str = lit_config.params["llvm"]
@@ -23,7 +24,8 @@ config.environment.update(
 
 config.substitutions += [
     # `%each_target { COMMAND -target=$target; }` runs on all five QEMU targets, and stops at a failure.
-    (r"%each_target \{(.*)\}", r"for target in %qemu_targets; do echo $target >&2; {\1} || exit 1; done"),
+    (r"%each_target \{(.*)\}", lit.TestingConfig.SubstituteCaptures(
+        r"for target in %qemu_targets; do echo $target >&2; {\1} || exit 1; done")),
     ("%qemu_targets", "cortex-m0-qemu cortex-m-qemu cortex-m4-qemu riscv-qemu riscv-fpu-qemu"),
     # `%exit_with 2 COMMAND` succeeds if the command ends with that status.
     ("%exit_with", """bash -c '"$@"; test $? = $0'"""),

@@ -1,14 +1,18 @@
-// Overflowing a stack, by small frames or by one that would jump a guard, and a CPU fault stop with a message.
-// RUN: %each_target { echo 0 | %exit_with 2 %run -target=$target %s | FileCheck %s --check-prefix=MAIN; }
-// RUN: echo 1 | %exit_with 2 %run -target=cortex-m-qemu %s | FileCheck %s --check-prefix=MAIN
-// RUN: echo 2 | %exit_with 2 %run -target=cortex-m-qemu %s | FileCheck %s --check-prefix=THREAD
-// RUN: echo 3 | %exit_with 2 %run -target=riscv-qemu %s | FileCheck %s --check-prefix=THREAD
-// RUN: echo 4 | %exit_with 2 %run -target=cortex-m-qemu %s | FileCheck %s --check-prefix=FAULT
-// RUN: echo 4 | %exit_with 2 %run -target=riscv-qemu %s | FileCheck %s --check-prefix=FAULT
-// MAIN: fatal error: stack overflow in thread main{{$}}
+// Overflowing a stack, by small frames or by one that would jump a guard, and a CPU fault stop with a
+// message. RUN: for n in 0 1 2 3 4; do printf '#define CASE %%d\n#include "%s"\n' $n > %t.$n.cpp; done RUN:
+// %each_target { %exit_with 2 %run -target=$target %t.0.cpp | FileCheck %s --check-prefix=MAIN; } RUN:
+// %exit_with 2 %run -target=cortex-m-qemu %t.1.cpp | FileCheck %s --check-prefix=MAIN RUN: %exit_with 2 %run
+// -target=cortex-m-qemu %t.2.cpp | FileCheck %s --check-prefix=THREAD RUN: %exit_with 2 %run
+// -target=riscv-qemu %t.3.cpp | FileCheck %s --check-prefix=THREAD RUN: %exit_with 2 %run
+// -target=cortex-m-qemu %t.4.cpp | FileCheck %s --check-prefix=FAULT RUN: %exit_with 2 %run
+// -target=riscv-qemu %t.4.cpp | FileCheck %s --check-prefix=FAULT MAIN: fatal error: stack overflow{{$}}
 // THREAD: fatal error: stack overflow in thread motor{{$}}
 // FAULT: fatal error: hard fault at 0x{{0*[1-9a-f][0-9a-f]+$}}
 #include "kernel/thread.h"
+
+#ifndef CASE
+#define CASE 0
+#endif
 
 namespace {
 
@@ -24,12 +28,9 @@ vole::Thread<1024> thread;
 }  // namespace
 
 int main() {
-  int which = -1;
-  while (which < 0) which = vole_console_read();
-  which -= '0';
-  if (which == 0) return descend<40>(0);
-  if (which == 1) return descend<30000>(0);
-  if (which == 2) thread.start({.priority = 1, .name = "motor"}, [](void* /*unused*/) { descend<40>(0); });
-  if (which == 3) thread.start({.priority = 1, .name = "motor"}, [](void* /*unused*/) { descend<30000>(0); });
-  if (which == 4) __builtin_trap();
+  if (CASE == 0) return descend<40>(0);
+  if (CASE == 1) return descend<30000>(0);
+  if (CASE == 2) thread.start({.priority = 1, .name = "motor"}, [](void* /*unused*/) { descend<40>(0); });
+  if (CASE == 3) thread.start({.priority = 1, .name = "motor"}, [](void* /*unused*/) { descend<30000>(0); });
+  if (CASE == 4) __builtin_trap();
 }

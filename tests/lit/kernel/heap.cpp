@@ -62,7 +62,8 @@ void clear_slots() {
 
 [[gnu::noinline]] int intact_nodes() {
   int count = 0;
-  for (auto* node = reinterpret_cast<Node*>(static_cast<char*>(slots[0]) - 4); node != nullptr; node = node->next) {
+  for (auto* node = reinterpret_cast<Node*>(static_cast<char*>(slots[0]) - 4); node != nullptr;
+       node = node->next) {
     if (*node->payload == static_cast<char>(node->check)) ++count;
   }
   return count;
@@ -102,7 +103,8 @@ void churn(int allocations, bool mostly_small) {
 
 }  // namespace
 
-extern "C" const vole::Root vole_go_roots[] = {{const_cast<void**>(slots), sizeof slots, vole::layout_all_pointers}};
+extern "C" const vole::Root vole_go_roots[] = {
+    {const_cast<void**>(slots), sizeof slots, vole::layout_all_pointers}};
 extern "C" const size_t vole_go_root_count = 1;
 
 int main() {
@@ -124,7 +126,7 @@ int main() {
   churn(allocations / 2, false);
   churn(allocations / 2, true);
   memory = reinterpret_cast<char*>(~hidden);
-  printf("malloc aligned %d, kept %d, huge %d\n", ~hidden % 64 == 0 && vole_malloc_size(memory) >= 100, memory[99],
-         vole_malloc(1 << 29, 8) == nullptr);
+  printf("malloc aligned %d, kept %d, huge %d\n", ~hidden % 64 == 0 && vole_malloc_size(memory) >= 100,
+         memory[99], vole_malloc(1 << 29, 8) == nullptr);
   vole_free(memory);
 }
