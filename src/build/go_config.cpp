@@ -21,7 +21,8 @@ load::Config load_config(const Options& options) {
           .build_tags = build_tags(options),
           .generated_package = [target = options.target](const std::string& path) {
             return device_package(target, path);
-          }};
+          },
+          .test = options.test};
 }
 
 }  // namespace vole::build

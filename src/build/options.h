@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "codegen/backend.h"
+#include "load/test_options.h"
 #include "support/error.h"
 #include "target/target.h"
 
@@ -24,7 +25,8 @@ struct Options {
   bool collect_always = false;       // -gc=always.
   bool panic_traps = false;          // -panic=trap.
   std::map<std::string, std::string> string_values;  // -ldflags=-X: by "import/path.Name".
-  std::string print_allocs;  // A pattern for the functions whose heap allocations are listed.
+  std::string print_allocs;               // A pattern for the functions whose heap allocations are listed.
+  std::optional<load::TestOptions> test;  // Build the package's tests.
   std::string dump_folder;
   std::string compile_commands;  // Where to write the compilation database, if anywhere.
 };

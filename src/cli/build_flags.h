@@ -16,6 +16,7 @@ class BuildFlags {
 
   // Call after parsing. Loads the target; throws Error.
   build::Options options(const Arguments& operands) const;
+  const std::string& target() const { return target_; }  // As written.
 
  private:
   build::Options options_;

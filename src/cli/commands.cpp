@@ -24,6 +24,7 @@ constexpr auto commands = std::to_array<Command>({
     {"run", "[package | files | image]", "Build a program and run it on an emulated board", run_command},
     {"svd", "file.svd", "Turn a vendor's SVD file into a register table", svd_command},
     {"targets", "", "List the targets", targets_command},
+    {"test", "[packages | files]", "Run the tests of Go packages on an emulated board", test_command},
     {"version", "", "Print the version", version_command},
 });
 

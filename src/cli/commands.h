@@ -11,6 +11,7 @@ int check_command(Flags& flags, const Arguments& arguments);
 int run_command(Flags& flags, const Arguments& arguments);
 int svd_command(Flags& flags, const Arguments& arguments);
 int targets_command(Flags& flags, const Arguments& arguments);
+int test_command(Flags& flags, const Arguments& arguments);
 int version_command(Flags& flags, const Arguments& arguments);
 
 // Runs the command that the first argument names, and prints any error.
