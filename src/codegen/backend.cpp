@@ -13,6 +13,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "codegen/go/live_bases.h"
 #include "codegen/kernel.h"
 #include "codegen/native_symbols.h"
 #include "codegen/stages.h"
@@ -201,6 +202,7 @@ std::string compile_program(const Program& program, const Options& options, Dump
   set_function_attributes(*module, *machine, options.optimization);
   internalize(*module, native, {"vole_reset", "vole_vectors", frame_check});
   optimizer.finish(*module);
+  if (program.fill && features.heap) keep_bases_live(*module, features.threads);
   if (features.threads) insert_stack_checks(*module);
   dump(*module, "llvm-after.ll", dumps);
 

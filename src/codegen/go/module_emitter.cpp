@@ -100,7 +100,12 @@ llvm::Function* ModuleEmitter::function(ir::Function& function) {
   result->setDoesNotThrow();
   result->setDSOLocal(true);
   if (function.is_foreign) return result;
-  if (!function.address_matters) result->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+  if (function.address_matters) {
+    // LLVM takes two functions that each mention only themselves to be equal, unless something else differs.
+    result->addFnAttr("vole-identity", std::to_string(symbols_.size()));
+  } else {
+    result->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+  }
   if (function.inlining == ir::Inlining::always) result->addFnAttr(llvm::Attribute::AlwaysInline);
   if (function.inlining == ir::Inlining::never) result->addFnAttr(llvm::Attribute::NoInline);
   if (!function.section.empty()) result->setSection(function.section);
