@@ -28,37 +28,4 @@ void Device::store(uint32_t offset, uint32_t value) {
   word.value = merge_bits(word.value, value, word.writable) & ~(value & word.clearing);
 }
 
-Uart::Uart(Machine& machine, uint32_t base, uint32_t size, Offsets modelled, bool is_console)
-    : Device(machine, base, size, modelled),
-      is_console_(is_console),
-      send_timer_(scheduler_,
-                  [this] {
-                    if (is_console_ && output_connected()) machine_.console.write(outgoing_);
-                    abandon_sending();
-                    sent(outgoing_);
-                  }),
-      receive_timer_(scheduler_, [this] {
-        if (accepts_input()) received(machine_.console.take_input());
-        listen();
-      }) {
-  if (is_console) machine.console.on_input = [this] { listen(); };
-}
-
-void Uart::send(uint8_t byte) {
-  outgoing_ = byte;
-  sending_ = true;
-  ++machine_.console.bytes_in_flight;
-  send_timer_.fire_in(frame_time());
-}
-
-void Uart::abandon_sending() {
-  if (std::exchange(sending_, false)) --machine_.console.bytes_in_flight;
-  send_timer_.cancel();
-}
-
-void Uart::listen() {
-  if (is_console_ && !receive_timer_.armed() && accepts_input() && machine_.console.has_input())
-    receive_timer_.fire_in(frame_time());
-}
-
 }  // namespace vole::sim

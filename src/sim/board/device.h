@@ -68,33 +68,4 @@ class Device {
   std::vector<Word> words_;
 };
 
-// The line side of a UART, a byte at a time and at the rate that the registers set. Input waits while the
-// receiver has no room, as if the line had flow control.
-class Uart : public Device {
- public:
-  Uart(Machine& machine, uint32_t base, uint32_t size, Offsets modelled, bool is_console);
-
-  // To be called whenever accepts_input may have become true.
-  void listen();
-
- protected:
-  virtual Time frame_time() const = 0;
-  // Whether the transmitter reaches a pin.
-  virtual bool output_connected() const = 0;
-  virtual bool accepts_input() const = 0;
-  virtual void sent(uint8_t byte) = 0;
-  virtual void received(uint8_t byte) = 0;
-
-  bool sending() const { return sending_; }
-  void send(uint8_t byte);
-  void abandon_sending();
-
- private:
-  bool is_console_;
-  bool sending_ = false;
-  uint8_t outgoing_ = 0;
-  Timer send_timer_;
-  Timer receive_timer_;
-};
-
 }  // namespace vole::sim

@@ -40,7 +40,9 @@ Chip::Chip(const Options& options)
   attach(Block::busctrl, add_passive(0x40030000, 0x1000, {{0, 0}}));
   attach(Block::syscfg, add_passive(0x40004000, 0x1000, {}));
   attach(Block::rtc, add_passive(0x4005c000, 0x1000, {}));
-  attach(Block::usb, add_passive(0x50110000, 0x1000, {}));
+  attach(Block::usb, add_passive(0x50110000, 0x4c, {}));
+  // The SDK's start-up powers USB's transceiver down through SIE_CTRL while the block is still in reset.
+  add_passive(0x5011004c, 4, {{0, 0}});
   attach(Block::pio0, add_passive(0x50200000, 0x1000, {}));
   attach(Block::pio1, add_passive(0x50300000, 0x1000, {}));
 }

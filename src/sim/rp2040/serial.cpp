@@ -1,15 +1,17 @@
 // The UARTs, which are ARM's PL011 (4.2), and the SPI controllers, which are its PL022 (4.4).
 
+#include "sim/board/serial_line.h"
 #include "sim/rp2040/chip.h"
 
 namespace vole::sim::rp2040 {
 namespace {
 
-class Pl011 final : public Uart {
+class Pl011 final : public Device, public SerialLine {
  public:
   Pl011(Chip& chip, unsigned index)
-      : Uart(chip, 0x40034000 + (0x4000 * index), 0x1000, {{dr, 4}, {fr, fr}, {ibrd, dmacr}, {0xfe0, 0xffc}},
-             index == 0),
+      : Device(chip, 0x40034000 + (0x4000 * index), 0x1000,
+               {{dr, 4}, {fr, fr}, {ibrd, dmacr}, {0xfe0, 0xffc}}),
+        SerialLine(chip, index == 0),
         chip_(chip),
         index_(index),
         idle_timer_(scheduler_, [this] {
