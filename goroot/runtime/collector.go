@@ -15,7 +15,8 @@ func readHeapStatistics(statistics *heapStatistics)
 // GC runs a collection, and lets the finalizers that it finds due begin.
 func GC() {
 	collect()
-	if systemGoroutines != 0 {
+	// Go's own collector parks its caller, so a loop around GC lets other goroutines run.
+	if reached(spawn) {
 		Gosched()
 	}
 }

@@ -93,7 +93,10 @@ void Body::range_statement(const syntax::RangeStmt& loop) {
   const Type* type = type_of(*loop.range);
   const Type* array = type->is(Kind::pointer) ? type->element : type;
   if (array->is(Kind::array) && !wants_second_value(loop)) {  // Only its length is needed.
+    const size_t evaluated_before = evaluated_.size();
     hoist(loop.range);
+    // With a call inside, the length is no constant, and the expression is evaluated after all.
+    if (evaluated_.size() > evaluated_before) operand(*loop.range);
     counted_loop(loop, integer(array->length), nullptr);
     return;
   }
