@@ -61,13 +61,16 @@ void write_compile_commands(const Options& options, const Strings& sources) {
 
 }  // namespace
 
-std::string build_program(const Options& options) {
+std::string build_program(const Options& given) {
+  Options options = given;
   Inputs inputs = sort_inputs(options.inputs);
   DumpFolder dumps(options.dump_folder);
   codegen::Program program;
   if (!inputs.go.empty()) {
     GoProgram go = compile_go(options, inputs.go, dumps);
     program.fill = std::move(go.fill);
+    options.source_flags = std::move(go.source_flags);
+    append(inputs.objects, go.libraries);
     for (const std::string& path : go.foreign_sources) inputs.foreign.push_back(absolute_path(path));
   }
   append(inputs.foreign, options.target.extra_files);

@@ -1,3 +1,4 @@
+#include "build/cgo.h"
 #include "build/device.h"
 #include "build/go_program.h"
 #include "load/goroot.h"
@@ -19,9 +20,12 @@ load::Config load_config(const Options& options) {
   return {.upstream_goroot = load::find_upstream_goroot(),
           .overlay = data_path("goroot"),
           .build_tags = build_tags(options),
-          .generated_package = [target = options.target](const std::string& path) {
-            return device_package(target, path);
-          },
+          .generated_package =
+              [target = options.target](const std::string& path) { return device_package(target, path); },
+          .translate_c =
+              [options](load::Package& package, Sources& sources, Diagnostics& diagnostics) {
+                translate_c(options, package, sources, diagnostics);
+              },
           .test = options.test};
 }
 

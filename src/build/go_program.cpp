@@ -48,8 +48,11 @@ GoProgram compile_go(const Options& options, const std::vector<std::string>& inp
   std::fputs(compilation.diagnostics.render().c_str(), stderr);
 
   GoProgram program;
-  for (const auto& package : compilation.loaded.packages)
+  for (const auto& package : compilation.loaded.packages) {
     append(program.foreign_sources, package->foreign_sources);
+    program.source_flags.merge(package->source_flags);
+    append(program.libraries, package->libraries);
+  }
   const codegen::GoOptions code{options.debug_info, options.panic_traps, 4 * limit};
   program.fill = [&compilation, code](llvm::Module& module) {
     codegen::emit_go(compilation.program, compilation.sources, code, module);

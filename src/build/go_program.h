@@ -16,6 +16,8 @@ load::Config load_config(const Options& options);
 struct GoProgram {
   codegen::ModuleFiller fill;
   std::vector<std::string> foreign_sources;  // C, C++ and assembly in the folders of its packages.
+  std::map<std::string, std::vector<std::string>> source_flags;
+  std::vector<std::string> libraries;
 };
 
 // `inputs` is a package or .go files. Both throw SourceErrors if the program has errors.

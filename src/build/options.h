@@ -27,6 +27,7 @@ struct Options {
   std::map<std::string, std::string> string_values;  // -ldflags=-X: by "import/path.Name".
   std::string print_allocs;               // A pattern for the functions whose heap allocations are listed.
   std::optional<load::TestOptions> test;  // Build the package's tests.
+  std::map<std::string, std::vector<std::string>> source_flags;  // For single files, by path.
   std::string dump_folder;
   std::string compile_commands;  // Where to write the compilation database, if anywhere.
 };

@@ -134,6 +134,7 @@ Strings clang_command(const Options& options, const std::string& path, Origin or
   }
   for (const std::string& flag : options.target.cflags)
     command.push_back(replace_all(flag, "{root}", data_root()));
+  if (options.source_flags.contains(path)) append(command, options.source_flags.at(path));
   if (origin == Origin::program) append(command, options.cflags);
   return command;
 }

@@ -25,11 +25,12 @@ class BuildTags {
   // Judges the constraints in the comments at the top of a file.
   Verdict judge(std::string_view text) const;
 
+  // Judges options such as "linux,!arm baremetal", of a // +build or #cgo line.
+  bool allows_old_style(std::string_view options) const;
+
   bool has(std::string_view tag) const { return tags_.contains(tag); }
 
  private:
-  bool allows_old_style(std::string_view options) const;
-
   std::set<std::string, std::less<>> tags_;
 };
 

@@ -70,6 +70,7 @@ class Graph {
   Sources& sources_;
   Diagnostics& diagnostics_;
   BuildTags tags_;
+  BuildTags user_tags_;  // With "cgo", which in Go's library would choose code for an operating system.
   std::string working_folder_;
   std::optional<Modules> modules_;
   Package* requested_ = nullptr;

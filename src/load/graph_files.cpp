@@ -24,6 +24,11 @@ bool is_foreign_source(const std::string& path) {
          suffix == ".s";
 }
 
+std::vector<std::string> with_cgo(std::vector<std::string> tags) {
+  tags.emplace_back("cgo");
+  return tags;
+}
+
 bool is_source(const std::string& path) { return path.ends_with(".go") || is_foreign_source(path); }
 
 }  // namespace
@@ -33,6 +38,7 @@ Graph::Graph(const Config& config, Sources& sources, Diagnostics& diagnostics)
       sources_(sources),
       diagnostics_(diagnostics),
       tags_(config.build_tags),
+      user_tags_(with_cgo(config.build_tags)),
       working_folder_(absolute_path(".")) {}
 
 Graph::Entry& Graph::add(std::string path, std::string folder) {
@@ -118,7 +124,7 @@ Package& Graph::add_from_folder(const std::string& path, const ModulePackage& fo
   read_files(package, go_files_in(found.folder), found.language_version, with_tests);
   for (const std::string& file : files_in(found.folder)) {
     if (is_foreign_source(file) && tags_.allows_name(file_name(file)) &&
-        tags_.judge(read_file(file)).included) {
+        user_tags_.judge(read_file(file)).included) {
       package.foreign_sources.push_back(file);
     }
   }
@@ -145,7 +151,7 @@ size_t Graph::read_files(Package& package, const std::vector<std::string>& paths
 
 bool Graph::read_source(Package& package, const std::string& path, int language_version, bool is_forced) {
   std::string text = read_file(path);
-  const Verdict verdict = tags_.judge(text);
+  const Verdict verdict = (package.is_library ? tags_ : user_tags_).judge(text);
   if (!verdict.included && !is_forced && verdict.fault.empty()) return false;
   const SourceFile& source = sources_.add(shown_path(path), std::move(text));
   if (!verdict.fault.empty()) {

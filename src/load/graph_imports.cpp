@@ -45,6 +45,13 @@ std::string_view name_of(const Package& package) {
   return "";
 }
 
+bool imports_c(const Package& package) {
+  const auto is_c = [](const syntax::ImportDecl* import) {
+    return syntax::string_value(import->path->text) == "C";
+  };
+  return llvm::any_of(package.files, [&](const auto& file) { return llvm::any_of(file->imports, is_c); });
+}
+
 void collect_imported(Package* package, std::set<Package*>& found) {
   if (!found.insert(package).second) return;
   for (const auto& [path, imported] : package->imports) collect_imported(imported, found);
@@ -72,12 +79,9 @@ std::vector<Graph::Import> Graph::imports_of(Package& package) {
     for (const syntax::ImportDecl* declaration : file->imports) {
       const std::string written = syntax::string_value(declaration->path->text);
       Import import{&package, declaration, written, written};
-      if (written == "unsafe") continue;
+      if (written == "unsafe" || written == "C") continue;
       if (const std::string fault = import_path_fault(written); !fault.empty()) {
         refuse(import, fault);
-      } else if (written == "C") {
-        refuse(import, "import \"C\" is not supported",
-               "declare the C function in Go, without a body, under a line `//export name`");
       } else {
         if (entry_of(package).from_library && written.starts_with("golang.org/"))
           import.path = "vendor/" + written;
@@ -202,6 +206,7 @@ Program Graph::complete(Package& last) {
     std::vector<Import> imports;
     for (Package* package : std::exchange(unvisited_, {})) {
       check_package_names(*package);
+      if (config_.translate_c && imports_c(*package)) config_.translate_c(*package, sources_, diagnostics_);
       read_embedded_files(*package, diagnostics_);
       llvm::append_range(imports, imports_of(*package));
     }

@@ -13,12 +13,16 @@
 
 namespace vole::load {
 
+struct Package;
+
 struct Config {
   std::string upstream_goroot;  // Go's own tree.
   std::string overlay;          // Vole's goroot folder.
   std::vector<std::string> build_tags;
   // The folder of a package that is made at build time, such as device/rp.
   std::function<std::optional<std::string>(const std::string& import_path)> generated_package;
+  // Called once for a package that imports "C". It may add files to the package.
+  std::function<void(Package& package, Sources& sources, Diagnostics& diagnostics)> translate_c;
   // If set, the package is loaded with its test files, and is followed by a main package that runs them.
   std::optional<TestOptions> test;
 };
@@ -38,6 +42,9 @@ struct Package {
   // What each //go:embed declaration matches, sorted by name.
   std::map<const syntax::VarDecl*, std::vector<EmbeddedFile>> embeds;
   std::vector<std::string> foreign_sources;  // C, C++ and assembly in the folder of a user's package.
+  // From #cgo lines: Clang's flags for each of those, by absolute path, and archives to link.
+  std::map<std::string, std::vector<std::string>> source_flags;
+  std::vector<std::string> libraries;
 };
 
 struct Program {

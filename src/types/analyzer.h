@@ -148,6 +148,7 @@ class Analyzer final : public Resolver {
 
   // packages.cpp
   void add_import(const syntax::ImportDecl& declaration, const Checker::Importer& importer);
+  void add_c_import(const syntax::ImportDecl& declaration);
   void add_declaration(syntax::Decl& declaration);
   Object* add_package_object(ObjectKind kind, Name& name, const syntax::Decl& declaration, size_t index);
   void attach_method(Object& method);

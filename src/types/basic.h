@@ -9,6 +9,9 @@
 
 namespace vole::types {
 
+// What the declarations that cgo generates have in place of "C.".
+constexpr std::string_view c_prefix = "_Cgo_";
+
 using Types = std::vector<const Type*>;
 using TypeParameters = std::vector<const TypeParameter*>;
 

@@ -237,10 +237,18 @@ bool Analyzer::check_qualified_name(syntax::Selector& selector) {
   if (!import->imported) return true;
 
   Name& name = *selector.name;
-  Object* object = static_cast<PackageScope*>(import->imported)->scope.find_here(name.text);
+  const Scope& members = static_cast<PackageScope*>(import->imported)->scope;
+  const bool is_c = import->imported == &package();
+  Object* object =
+      is_c ? members.find_here(std::string(c_prefix) + std::string(name.text)) : members.find_here(name.text);
   if (!object) {
-    error(name, "undefined", "undefined: {}", {Quoted{selector}});
-  } else if (!syntax::is_exported(name.text)) {
+    // If even C.int is missing, cgo has reported why.
+    if (is_c && !members.find_here(std::string(c_prefix) + "int") && diagnostics_.has_errors()) return true;
+    error(name, "undefined", "undefined: {}", {Quoted{selector}},
+          is_c ? "declare it, or include its header, in the comment right above import \"C\"; a macro with "
+                 "parameters needs a C function around it"
+               : "");
+  } else if (!is_c && !syntax::is_exported(name.text)) {
     error(name, "unexported", "name {} not exported by package {}", {name.text, import->imported->name});
   } else {
     use_object(name, *object);

@@ -61,6 +61,10 @@ PackageScope* Analyzer::add_package(std::string path, std::vector<syntax::File*>
 void Analyzer::add_import(const syntax::ImportDecl& declaration, const Checker::Importer& importer) {
   if (!declaration.path || declaration.path->malformed) return;
   const std::string& path = *arena_.make<std::string>(syntax::string_value(declaration.path->text));
+  if (path == "C") {
+    add_c_import(declaration);
+    return;
+  }
   Package* imported = path == "unsafe" ? &universe_.unsafe : importer(path);
   if (imported && imported != &universe_.unsafe && std::ranges::count(package().imports, imported) == 0) {
     package().imports.push_back(imported);
@@ -94,6 +98,17 @@ void Analyzer::add_import(const syntax::ImportDecl& declaration, const Checker::
       error(object->position, "redeclared", "{} redeclared in this block", {member->name});
     }
   }
+}
+
+// C.name stands for the declaration _Cgo_name, which cgo has added to this package unless it found errors.
+void Analyzer::add_c_import(const syntax::ImportDecl& declaration) {
+  if (declaration.local_name) error(*declaration.local_name, "package-name", "cannot rename import \"C\"");
+  here_.file->scope.insert(arena_.make<Object>(Object{.kind = ObjectKind::package_name,
+                                                      .name = "C",
+                                                      .position = declaration.path->position,
+                                                      .package = &package(),
+                                                      .type = invalid_type(),
+                                                      .imported = &package()}));
 }
 
 void Analyzer::add_declaration(syntax::Decl& declaration) {

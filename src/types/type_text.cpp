@@ -126,8 +126,9 @@ class Writer {
 
   void write_named(const Named& named) {
     const Package* package = named.name->package;
+    const std::string_view name = named.name->name;
     if (package && package != viewer_) write(package->name + ".");
-    write(named.name->name);
+    write(name.starts_with(c_prefix) ? "C." + std::string(name.substr(c_prefix.size())) : std::string(name));
     if (!named.type_arguments.empty()) write_list("[", named.type_arguments, "]");
     const Type* underlying = named.origin->known_underlying;
     result_.mentions_invalid |= named.origin->is_circular || (underlying && is_invalid(underlying));

@@ -1,0 +1,1 @@
+vole_component(cgo vole_load ${LLVM_PREFIX}/lib/libclang.so)
