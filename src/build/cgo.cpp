@@ -1,5 +1,7 @@
 #include "build/cgo.h"
 
+#include <algorithm>
+
 #include "build/device.h"
 #include "build/go_program.h"
 #include "build/toolchain.h"

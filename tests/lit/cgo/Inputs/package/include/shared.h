@@ -1,0 +1,18 @@
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct pair {
+  int low;
+  int high;
+};
+
+int from_c(void);
+int from_cxx(void);
+int sum_of_three(int source);
+
+#ifdef __cplusplus
+}
+#endif

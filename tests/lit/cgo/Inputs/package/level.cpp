@@ -1,0 +1,3 @@
+#include "shared.h"
+
+int from_cxx() { return LEVEL; }
