@@ -5,3 +5,5 @@ target_compile_definitions(conformance PRIVATE VOLE_PROGRAM="$<TARGET_FILE:vole>
 target_link_libraries(conformance PRIVATE vole_cli vole_load)
 set_target_properties(conformance PROPERTIES OUTPUT_NAME vole-conformance)
 add_dependencies(conformance vole)
+
+add_test(NAME conformance.errorcheck COMMAND conformance errorcheck -part=1/2 -jobs=1)
