@@ -16,11 +16,11 @@ extern char vole_heap_start[], vole_heap_end[];
 extern char vole_flash_start[], vole_flash_end[];
 extern char vole_image_end[];  // The end of what the program occupies in flash.
 
-// Start-up calls these in turn, with the constructors between them. Both have weak defaults.
+// Start-up calls these in turn, with the constructors between them. The first has a weak default.
 void vole_chip_init();
 [[noreturn]] void vole_start();
 
-// Runs on the interrupt stack after a CPU fault, or for an interrupt that nothing claims. Weak default.
+// Runs on the interrupt stack after a CPU fault, or for an interrupt that nothing claims.
 void vole_fault();
 
 // Makes `handler` run for an interrupt, from reset on, provided that the program can reach this call. The
