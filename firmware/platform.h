@@ -4,7 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
 extern "C" {
+#endif
 
 // From the linker script. Stacks and the heap are aligned to 16, and start-up does not clear them.
 extern char vole_stack_guard[];  // Up to vole_stack_bottom: memory kept unused, where RAM goes on below.
@@ -18,7 +20,7 @@ extern char vole_image_end[];  // The end of what the program occupies in flash.
 
 // Start-up calls these in turn, with the constructors between them. The first has a weak default.
 void vole_chip_init();
-[[noreturn]] void vole_start();
+__attribute__((noreturn)) void vole_start();
 
 // Runs on the interrupt stack after a CPU fault, or for an interrupt that nothing claims.
 void vole_fault();
@@ -43,7 +45,7 @@ void vole_console_write(const char* bytes, size_t count);
 int vole_console_read();
 
 // Ends the emulator or simulator with this status. A real chip sleeps until it is reset.
-[[noreturn]] void vole_exit(int status);
+__attribute__((noreturn)) void vole_exit(int status);
 
 // Thread-local storage. Each further thread needs a block of vole_tls_size() bytes, at any alignment.
 // vole_tls_init fills it and returns the thread's pointer, which belongs in tp on RISC-V and in
@@ -53,6 +55,8 @@ void* vole_tls_init(void* block);
 #ifdef __arm__
 extern void* vole_thread_pointer[VOLE_CORES];
 #endif
+
+#ifdef __cplusplus
 }
 
 namespace vole {
@@ -64,3 +68,4 @@ template <typename Word = uint32_t>
 }
 
 }  // namespace vole
+#endif

@@ -11,7 +11,11 @@ struct Flag {
   int standard;
 };
 
-constexpr Flag flags[] = {{FP_X_INV, FE_INVALID}, {FP_X_DX, FE_DIVBYZERO}, {FP_X_OFL, FE_OVERFLOW}, {FP_X_UFL, FE_UNDERFLOW}, {FP_X_IMP, FE_INEXACT}};
+constexpr Flag flags[] = {{FP_X_INV, FE_INVALID},
+                          {FP_X_DX, FE_DIVBYZERO},
+                          {FP_X_OFL, FE_OVERFLOW},
+                          {FP_X_UFL, FE_UNDERFLOW},
+                          {FP_X_IMP, FE_INEXACT}};
 // In the order of FP_RN, FP_RM, FP_RP and FP_RZ.
 constexpr int roundings[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
 

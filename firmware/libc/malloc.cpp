@@ -84,7 +84,9 @@ using NoThrow = const std::nothrow_t&;
 
 // Each is weak, and the rest go through these four, so that a program may replace them as C++ allows.
 [[gnu::weak]] void* operator new(size_t bytes) { return allocate_or_stop(bytes, usual_alignment); }
-[[gnu::weak]] void* operator new(size_t bytes, Alignment to) { return allocate_or_stop(bytes, static_cast<size_t>(to)); }
+[[gnu::weak]] void* operator new(size_t bytes, Alignment to) {
+  return allocate_or_stop(bytes, static_cast<size_t>(to));
+}
 [[gnu::weak]] void operator delete(void* memory) noexcept { release(memory); }
 [[gnu::weak]] void operator delete(void* memory, Alignment) noexcept { release(memory); }
 
@@ -93,11 +95,23 @@ using NoThrow = const std::nothrow_t&;
 [[gnu::weak]] void operator delete(void* memory, size_t) noexcept { operator delete(memory); }
 [[gnu::weak]] void operator delete[](void* memory) noexcept { operator delete(memory); }
 [[gnu::weak]] void operator delete[](void* memory, size_t) noexcept { operator delete(memory); }
-[[gnu::weak]] void operator delete(void* memory, size_t, Alignment to) noexcept { operator delete(memory, to); }
+[[gnu::weak]] void operator delete(void* memory, size_t, Alignment to) noexcept {
+  operator delete(memory, to);
+}
 [[gnu::weak]] void operator delete[](void* memory, Alignment to) noexcept { operator delete(memory, to); }
-[[gnu::weak]] void operator delete[](void* memory, size_t, Alignment to) noexcept { operator delete(memory, to); }
+[[gnu::weak]] void operator delete[](void* memory, size_t, Alignment to) noexcept {
+  operator delete(memory, to);
+}
 
-[[gnu::weak]] void* operator new(size_t bytes, NoThrow) noexcept { return vole_malloc(bytes, usual_alignment); }
-[[gnu::weak]] void* operator new[](size_t bytes, NoThrow) noexcept { return vole_malloc(bytes, usual_alignment); }
-[[gnu::weak]] void* operator new(size_t bytes, Alignment to, NoThrow) noexcept { return vole_malloc(bytes, static_cast<size_t>(to)); }
-[[gnu::weak]] void* operator new[](size_t bytes, Alignment to, NoThrow) noexcept { return vole_malloc(bytes, static_cast<size_t>(to)); }
+[[gnu::weak]] void* operator new(size_t bytes, NoThrow) noexcept {
+  return vole_malloc(bytes, usual_alignment);
+}
+[[gnu::weak]] void* operator new[](size_t bytes, NoThrow) noexcept {
+  return vole_malloc(bytes, usual_alignment);
+}
+[[gnu::weak]] void* operator new(size_t bytes, Alignment to, NoThrow) noexcept {
+  return vole_malloc(bytes, static_cast<size_t>(to));
+}
+[[gnu::weak]] void* operator new[](size_t bytes, Alignment to, NoThrow) noexcept {
+  return vole_malloc(bytes, static_cast<size_t>(to));
+}

@@ -102,7 +102,8 @@ int gettimeofday(timeval* time, void* /*zone*/) {
 clock_t times(tms* spent) {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
-  *spent = {.tms_utime = static_cast<clock_t>(now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (second / CLOCKS_PER_SEC))};
+  *spent = {.tms_utime =
+                static_cast<clock_t>(now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (second / CLOCKS_PER_SEC))};
   return spent->tms_utime;
 }
 

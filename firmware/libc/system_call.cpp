@@ -39,7 +39,8 @@ long read_clock(long clock, vole::LinuxTime* time) {
 }  // namespace
 
 // Inlined where it is called directly, so that only the call that is meant gets linked.
-[[gnu::always_inline]] long vole_system_call(long first, long second, long third, long, long, long, long, long number) {
+[[gnu::always_inline]] long vole_system_call(long first, long second, long third, long, long, long, long,
+                                             long number) {
   switch (number) {
     case SYS_close: return is_open(first) ? 0 : -EBADF;
     case SYS_read: return read_console(first, reinterpret_cast<char*>(second), third);

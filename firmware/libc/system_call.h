@@ -4,8 +4,8 @@
 #include <stdint.h>
 #include <sys/syscall.h>
 
-// The kernel's side, with its parameters in the order of RISC-V's registers a0 to a7. It never waits, since it
-// runs in a trap. A failure is a negative error number.
+// The kernel's side, with its parameters in the order of RISC-V's registers a0 to a7. It never waits, since
+// it runs in a trap. A failure is a negative error number.
 extern "C" long vole_system_call(long first, long second, long third, long, long, long, long, long number);
 
 namespace vole {

@@ -55,8 +55,9 @@ Inputs sort_inputs(const Strings& arguments) {
 
 void write_compile_commands(const Options& options, const Strings& sources) {
   if (options.compile_commands.empty()) return;
-  write_file(options.compile_commands,
-             compilation_database(options, sources, firmware_sources(options.target)));
+  Strings firmware = firmware_sources(options.target);
+  append(firmware, files_in(data_path("firmware/libcxx")));
+  write_file(options.compile_commands, compilation_database(options, sources, firmware));
 }
 
 }  // namespace
@@ -88,6 +89,7 @@ std::string build_program(const Options& given) {
   for (const std::string& path : inputs.objects)
     (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
 
+  add_cxx_library(options, program.bitcode);
   Firmware firmware = build_firmware(options);
   codegen::NativeSymbols native;
   for (const ObjectFile& file : objects)

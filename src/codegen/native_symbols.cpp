@@ -1,6 +1,8 @@
 #include "codegen/native_symbols.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/SymbolicFile.h>
 
@@ -55,6 +57,17 @@ std::string summarize_symbols(std::string_view object_or_archive, const std::str
   for (const auto& member : members)
     summary += summarize_object(checked(member.getMemoryBufferRef(), name), name);
   return summary;
+}
+
+std::vector<std::string> undefined_functions(std::string_view bitcode) {
+  llvm::LLVMContext context;
+  auto module =
+      checked(llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, ""), context, true), "bitcode");
+  std::vector<std::string> names;
+  for (const llvm::Function& function : *module) {
+    if (function.isDeclarationForLinker()) names.push_back(function.getName().str());
+  }
+  return names;
 }
 
 void NativeSymbols::add_library(std::string summary) {

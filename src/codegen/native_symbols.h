@@ -12,6 +12,9 @@ namespace vole::codegen {
 // Throws Error.
 std::string summarize_symbols(std::string_view object_or_archive, const std::string& name);
 
+// The functions that a bitcode file calls and does not define.
+std::vector<std::string> undefined_functions(std::string_view bitcode);
+
 // The symbols of the machine code that the linker will add to a program: assembly, the C library, libgcc.
 // The back end must know them, since such code may call into bitcode that nothing else reaches.
 class NativeSymbols {

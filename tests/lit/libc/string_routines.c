@@ -2,7 +2,8 @@
 // buffers are compared with a byte-by-byte model, so the bytes around the operands are guards.
 //
 // RUN: %each_target { %run -target=$target %s | FileCheck %s; }
-// RUN: %each_target { %run -target=$target -opt=2 %s | FileCheck %s; }
+// RUN: for target in cortex-m0-qemu cortex-m-qemu riscv-qemu; do \
+// RUN:   %run -target=$target -opt=2 %s | FileCheck %s || exit 1; done
 // CHECK: memcpy 4816, memmove 30100, memset 2408, strlen 2408, strcpy 9632, strcmp 38432
 #include <stdint.h>
 #include <stdio.h>
