@@ -28,7 +28,7 @@ void vole_fault();
 // Makes `handler` run for an interrupt, from reset on, provided that the program can reach this call. The
 // build removes the call, so both arguments must be constants. All handlers of one number run.
 // Cortex-M counts as CMSIS does (SysTick is -1, PendSV -2), and RISC-V as mcause does.
-void vole_claim_interrupt(int number, void (*handler)());
+__attribute__((nomerge)) void vole_claim_interrupt(int number, void (*handler)());
 
 // The interrupt controller of the calling core. A priority is a byte, of which chips keep the top few bits,
 // and lower is more urgent. RISC-V's defaults are weak: they serve mie's bits, and know no priorities.

@@ -59,7 +59,8 @@ int __cxa_guard_acquire(uint8_t* guard) {
 }
 
 void __cxa_guard_release(uint8_t* guard) {
-  __atomic_store_n(guard, 1, __ATOMIC_RELEASE);
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  *guard = 1;
   release();
 }
 }

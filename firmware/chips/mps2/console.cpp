@@ -18,6 +18,8 @@ constexpr uint32_t receiver = 2;
 void vole_chip_init() {
   register_at(divisor) = 25'000'000 / 115'200;
   register_at(control) = sender | receiver;
+  // QEMU looks for input again only after a read.
+  [[maybe_unused]] const uint32_t nothing = register_at(data);
 }
 
 void vole_console_write(const char* bytes, size_t count) {

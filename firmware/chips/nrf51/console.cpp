@@ -1,4 +1,5 @@
 // The UART of QEMU's microbit.
+#include "kernel/time.h"
 #include "platform.h"
 
 namespace {
@@ -24,17 +25,21 @@ void vole_chip_init() {
 void vole_console_write(const char* bytes, size_t count) {
   for (; count != 0; --count) {
     // A handler that printed in between would take the event that this loop waits for.
-    uint32_t mask = 0;
-    asm volatile("mrs %0, primask\ncpsid i" : "=r"(mask) : : "memory");
+    const vole::Lock lock;
     register_at(byte_sent) = 0;
     register_at(sent_data) = static_cast<uint8_t>(*bytes++);
     while (register_at(byte_sent) == 0) {
     }
-    asm volatile("msr primask, %0" : : "r"(mask) : "memory");
   }
 }
 
 int vole_console_read() {
+  // QEMU notices that the receiver has started only once the core has slept.
+  static bool has_slept = false;
+  if (!has_slept && !vole::in_interrupt()) {
+    has_slept = true;
+    vole::block(vole::sleep(vole::microseconds(100)));
+  }
   if (register_at(byte_received) == 0) return -1;
   register_at(byte_received) = 0;
   return static_cast<uint8_t>(register_at(received_data));

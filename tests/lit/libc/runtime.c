@@ -51,7 +51,6 @@ static void try_heap(void) {
     free(kept);
   }
   volatile size_t huge = 0x7FFFFFF0;
-  errno = 0;
   EXPECT((kept = malloc(huge)) == NULL && errno == ENOMEM);
   EXPECT((kept = malloc(huge * 2 + 31)) == NULL && (kept = calloc(huge, 4)) == NULL);
 }
