@@ -37,3 +37,5 @@ file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share/vole)
 foreach(data firmware goroot targets)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${data} ${CMAKE_BINARY_DIR}/share/vole/${data} SYMBOLIC)
 endforeach()
+
+include(cmake/install.cmake)

@@ -74,6 +74,20 @@ const std::string& cache_folder() {
   return folder;
 }
 
+void empty_cache() {
+  for (int first = 0; first < 256; ++first) {
+    for (const std::string& path : files_in(entry_folder(llvm::utohexstr(first, true, 2)))) {
+      llvm::StringRef name = llvm::sys::path::filename(path);
+      if (name.take_while(llvm::isHexDigit).size() == digest_size) std::ignore = llvm::sys::fs::remove(path);
+    }
+  }
+  std::error_code failure;
+  for (llvm::sys::fs::directory_iterator entry(generated_folder(""), failure), end; entry != end && !failure; entry.increment(failure)) {
+    // This does not follow the links into Go's tree.
+    if (file_name(entry->path()).size() == digest_size) std::ignore = llvm::sys::fs::remove_directories(entry->path());
+  }
+}
+
 std::string cache_key(const Strings& ingredients) {
   return digest(cache_version + pack(without_root(ingredients)));
 }

@@ -19,6 +19,9 @@ using Strings = std::vector<std::string>;
 // $VOLE_CACHE, or "vole" in the user's cache folder.
 const std::string& cache_folder();
 
+// Removes our entries, and nothing else that the folder may hold.
+void empty_cache();
+
 // Paths inside Vole's own data count alike wherever Vole is installed.
 std::string cache_key(const Strings& ingredients);
 

@@ -2,6 +2,7 @@
 
 #include "cli/build_flags.h"
 #include "cli/commands.h"
+#include "cli/size_flag.h"
 #include "support/files.h"
 #include "support/paths.h"
 
@@ -19,6 +20,7 @@ std::string default_output(const build::Options& options) {
 
 int build_command(Flags& flags, const Arguments& arguments) {
   BuildFlags build_flags(flags);
+  SizeFlag size_flag(flags);
   std::string output;
   flags.add("o", "FILE", "the output: .elf, .uf2, .hex or .bin", output);
   build::Options options = build_flags.options(flags.parse(arguments));
@@ -26,6 +28,7 @@ int build_command(Flags& flags, const Arguments& arguments) {
   build::check_output_path(output);
   std::string elf = build::build_program(options);
   write_file(output, build::encode_output(elf, options.target, output));
+  size_flag.report(elf, file_name(output));
   return 0;
 }
 

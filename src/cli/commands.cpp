@@ -21,6 +21,10 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"build", "[package | files]", "Compile Go, C, C++ and assembly into firmware", build_command},
     {"check", "[package | files]", "Report a program's errors without building it", check_command},
+    {"clean", "", "Empty the cache", clean_command},
+    {"flash", "[package | files]", "Build a program and put it on a board", flash_command},
+    {"info", "[target]", "Print a target's build tags and a GOROOT, for editors", info_command},
+    {"monitor", "[file.elf]", "Show a board's console", monitor_command},
     {"run", "[package | files | image]", "Build a program and run it on an emulated board", run_command},
     {"svd", "file.svd", "Turn a vendor's SVD file into a register table", svd_command},
     {"targets", "", "List the targets", targets_command},

@@ -30,7 +30,7 @@ std::string read_file(const std::string& path) {
 void write_file(const std::string& path, std::string_view content) {
   auto fail = [&](const std::error_code& cause) { return Error("cannot write " + path + ": " + cause.message()); };
   // Standard output, a pipe or a device cannot be replaced.
-  if (path == "-" || fs::is_other(path)) {
+  if (bool is_special = false; path == "-" || (!fs::is_other(path, is_special) && is_special)) {
     std::error_code failure;
     llvm::raw_fd_ostream out(path, failure);
     if (failure || (failure = write_all(out, content))) throw fail(failure);

@@ -1,0 +1,1 @@
+vole_component(flash vole_target)

@@ -1,0 +1,23 @@
+// Puts firmware on a board: through its bootloader's drive, OpenOCD, or the target's own command.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "target/target.h"
+
+namespace vole::flash {
+
+struct Options {
+  std::string programmer;  // "msd", "command", "openocd" or one of OpenOCD's interfaces. Empty for the target's.
+  std::string port;
+  std::string volume;  // Where the bootloader's drive is mounted. Empty to look for it.
+};
+
+// The firmware in the format that a file name's extension asks for.
+using Encoder = std::function<std::string(const std::string& file_name)>;
+
+// Throws Error.
+void flash_firmware(const target::Target& target, const Options& options, const Encoder& encode);
+
+}  // namespace vole::flash

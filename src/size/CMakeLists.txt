@@ -1,0 +1,1 @@
+vole_component(size vole_image)
