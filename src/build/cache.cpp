@@ -82,9 +82,11 @@ void empty_cache() {
     }
   }
   std::error_code failure;
-  for (llvm::sys::fs::directory_iterator entry(generated_folder(""), failure), end; entry != end && !failure; entry.increment(failure)) {
+  for (llvm::sys::fs::directory_iterator entry(generated_folder(""), failure), end; entry != end && !failure;
+       entry.increment(failure)) {
     // This does not follow the links into Go's tree.
-    if (file_name(entry->path()).size() == digest_size) std::ignore = llvm::sys::fs::remove_directories(entry->path());
+    if (file_name(entry->path()).size() == digest_size)
+      std::ignore = llvm::sys::fs::remove_directories(entry->path());
   }
 }
 

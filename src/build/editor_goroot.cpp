@@ -24,7 +24,8 @@ Links own_packages(const Options& options, const std::string& upstream) {
   std::string overlay = data_path("goroot");
   for (const std::string& path : files_under(overlay)) {
     std::string name = "src" + path.substr(overlay.size());
-    if (extension(path) == ".go" && files_in(upstream + "/" + parent_folder(name)).empty()) links[name] = path;
+    if (extension(path) == ".go" && files_in(upstream + "/" + parent_folder(name)).empty())
+      links[name] = path;
   }
   std::string device = "device/" + options.target.device_package;
   if (std::optional<std::string> folder = device_package(options.target, device)) {
@@ -37,11 +38,13 @@ Links own_packages(const Options& options, const std::string& upstream) {
 void add_upstream(Links& links, const std::string& upstream) {
   std::set<std::string> folders = {""};
   for (const auto& [name, path] : links) {
-    for (std::string folder = parent_folder(name); !folder.empty(); folder = parent_folder(folder)) folders.insert(folder);
+    for (std::string folder = parent_folder(name); !folder.empty(); folder = parent_folder(folder))
+      folders.insert(folder);
   }
   for (const std::string& folder : folders) {
     std::error_code failure;
-    for (fs::directory_iterator entry(upstream + "/" + folder, failure), end; entry != end && !failure; entry.increment(failure)) {
+    for (fs::directory_iterator entry(upstream + "/" + folder, failure), end; entry != end && !failure;
+         entry.increment(failure)) {
       std::string name = (folder.empty() ? "" : folder + "/") + file_name(entry->path());
       if (!folders.contains(name)) links.try_emplace(name, upstream + "/" + name);
     }
@@ -62,7 +65,8 @@ std::string make_editor_goroot(const Options& options) {
   for (const auto& [name, path] : links) {
     make_folder(parent_folder(root + "/" + name));
     std::error_code failure = fs::create_link(path, root + "/" + name);
-    if (failure && failure != std::errc::file_exists) throw Error("cannot create " + root + "/" + name + ": " + failure.message());
+    if (failure && failure != std::errc::file_exists)
+      throw Error("cannot create " + root + "/" + name + ": " + failure.message());
   }
   // Go's compiler allows functions without bodies only in packages that have assembly.
   for (const auto& [name, path] : own) {

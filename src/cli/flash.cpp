@@ -15,16 +15,21 @@ int flash_command(Flags& flags, const Arguments& arguments) {
   flash::Options how;
   bool monitor = false;
   flags.add("programmer", "NAME", "msd, command, openocd, or one of OpenOCD's interfaces", how.programmer);
-  flags.add("volume", "FOLDER", "where the bootloader's drive is mounted, if not under its own name", how.volume);
+  flags.add("volume", "FOLDER", "where the bootloader's drive is mounted, if not under its own name",
+            how.volume);
   flags.add_switch("monitor", "then show the board's console", monitor);
   build::Options options = build_flags.options(flags.parse(arguments));
   how.port = port_flags.port();
 
   std::string elf = build::build_program(options);
   size_flag.report(elf, "the firmware for " + options.target.name);
-  flash::flash_firmware(options.target, how, [&](const std::string& name) { return build::encode_output(elf, options.target, name); });
+  flash::flash_firmware(options.target, how, [&](const std::string& name) {
+    return build::encode_output(elf, options.target, name);
+  });
   // A UART's console comes through an adapter, which does not have the board's USB identity.
-  if (monitor) port_flags.monitor(options.target.serial == "usb" ? options.target.serial_ports : Arguments{}, elf, /*after_reset=*/true);
+  if (monitor)
+    port_flags.monitor(options.target.serial == "usb" ? options.target.serial_ports : Arguments{}, elf,
+                       /*after_reset=*/true);
   return 0;
 }
 

@@ -25,13 +25,20 @@ int info_command(Flags& flags, const Arguments& arguments) {
   std::string upstream = load::find_upstream_goroot();
 
   if (as_json) {
-    llvm::json::Object facts{{"llvm_triple", target.llvm_target}, {"goos", target.goos}, {"goarch", target.goarch},
-                             {"build_tags", tags}, {"garbage_collector", "precise"}, {"scheduler", "tasks"},
-                             {"goroot", goroot}, {"upstream_goroot", upstream}};
+    llvm::json::Object facts{{"llvm_triple", target.llvm_target},
+                             {"goos", target.goos},
+                             {"goarch", target.goarch},
+                             {"build_tags", tags},
+                             {"garbage_collector", "precise"},
+                             {"scheduler", "tasks"},
+                             {"goroot", goroot},
+                             {"upstream_goroot", upstream}};
     llvm::outs() << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(facts)));
     return 0;
   }
-  auto show = [](const char* label, const std::string& value) { llvm::outs() << llvm::formatv("{0,-18} {1}\n", label, value); };
+  auto show = [](const char* label, const std::string& value) {
+    llvm::outs() << llvm::formatv("{0,-18} {1}\n", label, value);
+  };
   show("LLVM triple:", target.llvm_target);
   show("GOOS:", target.goos);
   show("GOARCH:", target.goarch);

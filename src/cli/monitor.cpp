@@ -15,7 +15,8 @@ int monitor_command(Flags& flags, const Arguments& arguments) {
   if (files.size() > 1) throw Error("vole monitor takes one ELF file at most");
   std::string elf = files.empty() ? "" : read_file(files[0]);
   if (!files.empty()) image::read_elf(elf, files[0]);
-  port_flags.monitor(target.empty() ? Arguments{} : target::load_target(target).serial_ports, elf, /*after_reset=*/false);
+  port_flags.monitor(target.empty() ? Arguments{} : target::load_target(target).serial_ports, elf,
+                     /*after_reset=*/false);
   return 0;
 }
 

@@ -12,11 +12,13 @@ namespace vole::cli {
 PortFlags::PortFlags(Flags& flags) {
   flags.add("port", "DEVICE", "the board's serial port, if there are several", port_);
   flags.add("baudrate", "NUMBER", "the console's speed, 115200 by default", [this](const std::string& text) {
-    if (llvm::StringRef(text).getAsInteger(10, baud_)) throw Error("-baudrate needs a number, not \"" + text + "\"");
+    if (llvm::StringRef(text).getAsInteger(10, baud_))
+      throw Error("-baudrate needs a number, not \"" + text + "\"");
   });
 }
 
-void PortFlags::monitor(const std::vector<std::string>& usb_ids, const std::string& elf, bool after_reset) const {
+void PortFlags::monitor(const std::vector<std::string>& usb_ids, const std::string& elf,
+                        bool after_reset) const {
   flash::monitor(flash::choose_port(port_, usb_ids, after_reset), baud_,
                  [&](const std::string& line) { return build::explain_fault(elf, line); });
 }

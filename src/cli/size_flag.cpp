@@ -8,7 +8,8 @@
 namespace vole::cli {
 
 SizeFlag::SizeFlag(Flags& flags) {
-  flags.add_choice("size", {"none", "short", "full", "html"}, "report flash and RAM: in all, by package, or as a page", kind_);
+  flags.add_choice("size", {"none", "short", "full", "html"},
+                   "report flash and RAM: in all, by package, or as a page", kind_);
 }
 
 void SizeFlag::report(const std::string& elf, const std::string& title) const {

@@ -54,17 +54,21 @@ void write_with_progress(const std::string& path, std::string_view content) {
 }
 
 void copy_to_drive(const target::Target& target, const Options& options, const Encoder& encode) {
-  if (target.msd_firmware_name.empty()) throw Error("target " + target.name + " has no \"msd-firmware-name\"");
+  if (target.msd_firmware_name.empty())
+    throw Error("target " + target.name + " has no \"msd-firmware-name\"");
   std::string content = encode(target.msd_firmware_name);
   // Without -port, only a port that is known to be this kind of board's is touched.
-  bool has_port = !options.port.empty() || (!target.serial_ports.empty() && !find_ports(target.serial_ports).empty());
+  bool has_port =
+      !options.port.empty() || (!target.serial_ports.empty() && !find_ports(target.serial_ports).empty());
   if (target.flash_1200_bps_reset == "true" && has_port && find_volume(target, options).empty()) {
     reset_to_bootloader(choose_port(options.port, target.serial_ports, /*wait=*/false));
   }
   std::string volume;
   if (!wait_for_board([&] { return !(volume = find_volume(target, options)).empty(); })) {
-    throw Error("cannot find the drive " + (options.volume.empty() ? llvm::join(target.msd_volume_names, " or ") : options.volume) +
-                ": start the board's bootloader (on a Pico, hold BOOTSEL while plugging it in), and mount the drive");
+    throw Error(
+        "cannot find the drive " +
+        (options.volume.empty() ? llvm::join(target.msd_volume_names, " or ") : options.volume) +
+        ": start the board's bootloader (on a Pico, hold BOOTSEL while plugging it in), and mount the drive");
   }
   write_with_progress(volume + "/" + target.msd_firmware_name, content);
 }
@@ -98,10 +102,12 @@ Words openocd_command(const target::Target& target, const std::string& interface
   }
   Words command = {"openocd", "-f", "interface/" + interface + ".cfg"};
   for (const std::string& line : target.openocd_commands) append(command, {"-c", line});
-  if (!target.openocd_transport.empty()) append(command, {"-c", "transport select " + target.openocd_transport});
+  if (!target.openocd_transport.empty())
+    append(command, {"-c", "transport select " + target.openocd_transport});
   append(command, {"-f", "target/" + target.openocd_target + ".cfg"});
   // The outer braces quote the path for Tcl.
-  append(command, {"-c", std::string("program {{hex}}") + (target.openocd_verify ? " verify" : "") + " reset exit"});
+  append(command,
+         {"-c", std::string("program {{hex}}") + (target.openocd_verify ? " verify" : "") + " reset exit"});
   return command;
 }
 
@@ -109,7 +115,8 @@ Words openocd_command(const target::Target& target, const std::string& interface
 
 void flash_firmware(const target::Target& target, const Options& options, const Encoder& encode) {
   std::string method = options.programmer.empty() ? target.flash_method : options.programmer;
-  if (method.empty() && target.flash_command.empty()) throw Error("target " + target.name + " has no \"flash-method\"");
+  if (method.empty() && target.flash_command.empty())
+    throw Error("target " + target.name + " has no \"flash-method\"");
   if (method == "msd") {
     copy_to_drive(target, options, encode);
   } else if (method.empty() || method == "command") {
@@ -120,7 +127,8 @@ void flash_firmware(const target::Target& target, const Options& options, const 
     }
     run_flasher(split_command(target.flash_command), target, options, encode);
   } else {
-    run_flasher(openocd_command(target, method == "openocd" ? target.openocd_interface : method), target, options, encode);
+    run_flasher(openocd_command(target, method == "openocd" ? target.openocd_interface : method), target,
+                options, encode);
   }
 }
 

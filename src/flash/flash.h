@@ -9,7 +9,8 @@
 namespace vole::flash {
 
 struct Options {
-  std::string programmer;  // "msd", "command", "openocd" or one of OpenOCD's interfaces. Empty for the target's.
+  std::string
+      programmer;  // "msd", "command", "openocd" or one of OpenOCD's interfaces. Empty for the target's.
   std::string port;
   std::string volume;  // Where the bootloader's drive is mounted. Empty to look for it.
 };

@@ -15,8 +15,8 @@ namespace {
 constexpr size_t longest_line = 4096;
 constexpr char control_c = 3;
 
-// While this lives, keys go to the board at once and without an echo. Ctrl-C becomes a key like the others, so
-// that the terminal is always put back.
+// While this lives, keys go to the board at once and without an echo. Ctrl-C becomes a key like the others,
+// so that the terminal is always put back.
 class KeyByKey {
  public:
   KeyByKey() : is_terminal_(tcgetattr(STDIN_FILENO, &before_) == 0) {
@@ -41,7 +41,8 @@ class KeyByKey {
 // Empty at the end.
 std::string read_some(int descriptor) {
   std::array<char, 4096> bytes{};
-  return {bytes.data(), static_cast<size_t>(std::max<ssize_t>(0, read(descriptor, bytes.data(), bytes.size())))};
+  return {bytes.data(),
+          static_cast<size_t>(std::max<ssize_t>(0, read(descriptor, bytes.data(), bytes.size())))};
 }
 
 }  // namespace

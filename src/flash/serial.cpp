@@ -48,11 +48,13 @@ speed_t speed_of(uint32_t baud) {
 std::vector<std::string> find_ports(const std::vector<std::string>& usb_ids) {
   std::vector<std::string> ports;
   std::error_code failure;
-  for (llvm::sys::fs::directory_iterator entry("/sys/class/tty", failure), end; entry != end && !failure; entry.increment(failure)) {
+  for (llvm::sys::fs::directory_iterator entry("/sys/class/tty", failure), end; entry != end && !failure;
+       entry.increment(failure)) {
     std::string id = usb_id(entry->path());
     // TinyGo's older targets put the kind of port in front.
     auto matches = [&](llvm::StringRef listed) { return listed.ends_with_insensitive(id); };
-    if (!id.empty() && (usb_ids.empty() || std::ranges::any_of(usb_ids, matches))) ports.push_back("/dev/" + file_name(entry->path()));
+    if (!id.empty() && (usb_ids.empty() || std::ranges::any_of(usb_ids, matches)))
+      ports.push_back("/dev/" + file_name(entry->path()));
   }
   std::ranges::sort(ports);
   return ports;

@@ -33,8 +33,8 @@ llvm::StringRef without_number(llvm::StringRef name) {
 }
 
 std::string row(const Usage& usage, const std::string& name) {
-  return llvm::formatv("{0,7} {1,7} {2,7} {3,7} | {4,7} {5,7} | {6}\n", usage.code, usage.constants, usage.data, usage.zeroed,
-                       usage.flash(), usage.ram(), name);
+  return llvm::formatv("{0,7} {1,7} {2,7} {3,7} | {4,7} {5,7} | {6}\n", usage.code, usage.constants,
+                       usage.data, usage.zeroed, usage.flash(), usage.ram(), name);
 }
 
 std::string heading(const char* name) {
@@ -56,11 +56,13 @@ Usage& Usage::operator+=(const Usage& other) {
 std::string package_of(std::string_view symbol) {
   llvm::StringRef name = without_number(symbol);
   if (name.starts_with("OUTLINED_FUNCTION_")) return "(code shared by functions)";
-  if (name.starts_with("vole_") || name.starts_with("vole.") || (name.starts_with("_Z") && name.contains("4vole"))) {
+  if (name.starts_with("vole_") || name.starts_with("vole.") ||
+      (name.starts_with("_Z") && name.contains("4vole"))) {
     return "(kernel and drivers)";
   }
   // Go's are "path/to/package.Name", perhaps with a receiver in parentheses or type arguments in brackets.
-  llvm::StringRef qualified = name.ltrim("(*").take_until([](char c) { return c == '[' || c == '(' || c == ' ' || c == ':'; });
+  llvm::StringRef qualified =
+      name.ltrim("(*").take_until([](char c) { return c == '[' || c == '(' || c == ' ' || c == ':'; });
   size_t slash = qualified.rfind('/');
   size_t dot = qualified.find('.', slash == llvm::StringRef::npos ? 0 : slash);
   if (dot == llvm::StringRef::npos || dot == 0 || name.starts_with("_")) return "(C and C++)";
@@ -86,15 +88,16 @@ Report measure(std::string_view elf) {
   for (size_t index = 0; index < sections.size(); ++index) {
     const image::Section& section = sections[index];
     if (!section.in_memory || counted[index] == section.size || section.name == ".tbss") continue;
-    count(report, "(unnamed data and padding)", section.name, usage_in(section, section.size - counted[index]));
+    count(report, "(unnamed data and padding)", section.name,
+          usage_in(section, section.size - counted[index]));
   }
   return report;
 }
 
 std::string format_summary(const Report& report) {
   const Usage& total = report.total;
-  return llvm::formatv("   code    data     bss |   flash     ram\n{0,7} {1,7} {2,7} | {3,7} {4,7}\n", total.code + total.constants,
-                       total.data, total.zeroed, total.flash(), total.ram());
+  return llvm::formatv("   code    data     bss |   flash     ram\n{0,7} {1,7} {2,7} | {3,7} {4,7}\n",
+                       total.code + total.constants, total.data, total.zeroed, total.flash(), total.ram());
 }
 
 std::string format_table(const Report& report) {
@@ -105,7 +108,8 @@ std::string format_table(const Report& report) {
     symbols.insert(symbols.end(), package.symbols.begin(), package.symbols.end());
   }
   text += rule + row(report.total, "total") + "\n" + heading("largest symbols") + rule;
-  std::ranges::stable_sort(symbols, std::greater(), [](const auto& symbol) { return symbol.second.flash() + symbol.second.zeroed; });
+  std::ranges::stable_sort(symbols, std::greater(),
+                           [](const auto& symbol) { return symbol.second.flash() + symbol.second.zeroed; });
   symbols.resize(std::min(symbols.size(), listed_symbols));
   for (const auto& [name, usage] : symbols) text += row(usage, name);
   return text;

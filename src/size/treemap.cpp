@@ -39,11 +39,13 @@ struct Item {
 
 using Measure = uint64_t (Usage::*)() const;
 
-// Halves the items by weight, and the box along its longer side. `shape` is the whole map's width over its height.
+// Halves the items by weight, and the box along its longer side. `shape` is the whole map's width over its
+// height.
 void divide(std::span<Item> items, Box box, double shape) {
   if (items.size() == 1) items[0].box = box;
   if (items.size() <= 1) return;
-  uint64_t total = std::accumulate(items.begin(), items.end(), uint64_t{0}, [](uint64_t sum, const Item& item) { return sum + item.bytes; });
+  uint64_t total = std::accumulate(items.begin(), items.end(), uint64_t{0},
+                                   [](uint64_t sum, const Item& item) { return sum + item.bytes; });
   uint64_t first = items[0].bytes;
   size_t count = 1;
   while (count + 1 < items.size() && 2 * first + items[count].bytes < total) first += items[count++].bytes;
@@ -79,11 +81,13 @@ std::string escaped(const std::string& text) {
 
 std::string open_box(const char* kind, const Item& item, const std::string& more_style = {}) {
   const Box& box = item.box;
-  return llvm::formatv(R"(<div class="{0}" title="{1}: {2:N} bytes" style="left:{3:P3};top:{4:P3};width:{5:P3};height:{6:P3};{7}">)",
-                       kind, escaped(*item.name), item.bytes, box.left, box.top, box.width, box.height, more_style);
+  return llvm::formatv(
+      R"(<div class="{0}" title="{1}: {2:N} bytes" style="left:{3:P3};top:{4:P3};width:{5:P3};height:{6:P3};{7}">)",
+      kind, escaped(*item.name), item.bytes, box.left, box.top, box.width, box.height, more_style);
 }
 
-std::string draw_package(const Item& item, const Package& package, Measure measure, size_t hue, double shape) {
+std::string draw_package(const Item& item, const Package& package, Measure measure, size_t hue,
+                         double shape) {
   std::string html = open_box("package", item, "background:hsl(" + std::to_string(hue) + " 60% 76%)");
   html += llvm::formatv(R"(<b>{0} · {1:N}</b><div class="symbols">)", escaped(*item.name), item.bytes);
   std::vector<Item> symbols;
@@ -113,10 +117,11 @@ std::string draw_map(const Report& report, const char* title, Measure measure) {
 }  // namespace
 
 std::string format_treemap(const Report& report, const std::string& title) {
-  return "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>Size of " + escaped(title) + "</title>\n<style>" + style +
-         "</style>\n<h1>Size of " + escaped(title) + "</h1>\n<p>Point at a box for its name and size.</p>\n" +
-         draw_map(report, "Flash", &Usage::flash) + draw_map(report, "RAM, without stacks and heap", &Usage::ram) +
-         "<h2>Figures</h2>\n<pre>" + escaped(format_table(report)) + "</pre>\n</html>\n";
+  return "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>Size of " + escaped(title) +
+         "</title>\n<style>" + style + "</style>\n<h1>Size of " + escaped(title) +
+         "</h1>\n<p>Point at a box for its name and size.</p>\n" + draw_map(report, "Flash", &Usage::flash) +
+         draw_map(report, "RAM, without stacks and heap", &Usage::ram) + "<h2>Figures</h2>\n<pre>" +
+         escaped(format_table(report)) + "</pre>\n</html>\n";
 }
 
 }  // namespace vole::size

@@ -28,7 +28,9 @@ std::string read_file(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
-  auto fail = [&](const std::error_code& cause) { return Error("cannot write " + path + ": " + cause.message()); };
+  auto fail = [&](const std::error_code& cause) {
+    return Error("cannot write " + path + ": " + cause.message());
+  };
   // Standard output, a pipe or a device cannot be replaced.
   if (bool is_special = false; path == "-" || (!fs::is_other(path, is_special) && is_special)) {
     std::error_code failure;

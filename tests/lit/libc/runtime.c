@@ -95,17 +95,19 @@ static void try_jumps(void) {
   EXPECT(jump() == 1 && held == one / three);
 }
 
-#define TRY_ATOMIC(Type)                                                                       \
-  {                                                                                            \
-    static volatile _Atomic Type cell = (Type) - 1;                                            \
-    Type wrong = 9;                                                                            \
-    EXPECT(atomic_fetch_add(&cell, 3) == (Type) - 1 && atomic_fetch_or(&cell, 4) == 2);        \
-    EXPECT(!atomic_compare_exchange_strong(&cell, &wrong, 1) && wrong == 6);                   \
+#define TRY_ATOMIC(Type)                                                                        \
+  {                                                                                             \
+    static volatile _Atomic Type cell = (Type) - 1;                                             \
+    Type wrong = 9;                                                                             \
+    EXPECT(atomic_fetch_add(&cell, 3) == (Type) - 1 && atomic_fetch_or(&cell, 4) == 2);         \
+    EXPECT(!atomic_compare_exchange_strong(&cell, &wrong, 1) && wrong == 6);                    \
     EXPECT(atomic_compare_exchange_strong(&cell, &wrong, 5) && atomic_exchange(&cell, 7) == 5); \
-    EXPECT(atomic_fetch_sub(&cell, 8) == 7 && atomic_load(&cell) == (Type) - 1);               \
+    EXPECT(atomic_fetch_sub(&cell, 8) == 7 && atomic_load(&cell) == (Type) - 1);                \
   }
 
-static void try_atomics(void) { TRY_ATOMIC(uint8_t) TRY_ATOMIC(uint16_t) TRY_ATOMIC(uint32_t) TRY_ATOMIC(uint64_t) }
+static void try_atomics(void) {
+  TRY_ATOMIC(uint8_t) TRY_ATOMIC(uint16_t) TRY_ATOMIC(uint32_t) TRY_ATOMIC(uint64_t)
+}
 
 static void try_floating_point(void) {
   EXPECT(fpgetround() == FP_RN && fpsetmask(FP_X_INV) == 0 && fpgetmask() == 0);
@@ -119,7 +121,8 @@ static void try_floating_point(void) {
   EXPECT(fpsetsticky(0) == FP_X_IMP && fpgetsticky() == 0);
   result = one / zero;
   EXPECT(result > 1e30f && fpgetsticky() == FP_X_DX && fetestexcept(FE_ALL_EXCEPT) == FE_DIVBYZERO);
-  EXPECT(fpsetsticky(FP_X_OFL | FP_X_INV) == FP_X_DX && fetestexcept(FE_ALL_EXCEPT) == (FE_OVERFLOW | FE_INVALID));
+  EXPECT(fpsetsticky(FP_X_OFL | FP_X_INV) == FP_X_DX &&
+         fetestexcept(FE_ALL_EXCEPT) == (FE_OVERFLOW | FE_INVALID));
 #else
   EXPECT(fpsetround(FP_RP) == -1);
 #endif

@@ -17,7 +17,8 @@ static _Alignas(16) char to[1040], from[1040];
 
 __attribute__((naked)) static void nothing(void) { __asm__("ret"); }
 
-__attribute__((noinline)) static uint32_t instructions_around(void* volatile routine, void* first, uintptr_t second, size_t third) {
+__attribute__((noinline)) static uint32_t instructions_around(void* volatile routine, void* first,
+                                                              uintptr_t second, size_t third) {
   uint32_t before, after;
   __asm__ volatile("csrr %0, minstret" : "=r"(before) : : "memory");
   ((Routine)routine)(first, second, third);
@@ -25,8 +26,10 @@ __attribute__((noinline)) static uint32_t instructions_around(void* volatile rou
   return after - before;
 }
 
-static int within(uint32_t limit, const char* name, void* routine, void* first, const void* second, size_t third) {
-  uint32_t count = instructions_around(routine, first, (uintptr_t)second, third) - instructions_around(nothing, to, 0, 0) + 1;
+static int within(uint32_t limit, const char* name, void* routine, void* first, const void* second,
+                  size_t third) {
+  uint32_t count = instructions_around(routine, first, (uintptr_t)second, third) -
+                   instructions_around(nothing, to, 0, 0) + 1;
   printf("%-24s %4u of %4u\n", name, (unsigned)count, (unsigned)limit);
   return count > 1 && count <= limit;
 }

@@ -53,13 +53,15 @@ static int passed(const char* name, int holds, int length, int to, int from) {
 static int try_memcpy(int length, int to, int from) {
   scramble(~0u);
   for (int i = 0; i < length; i++) expected.bytes[to + i] = source.bytes[from + i];
-  return passed("memcpy", copy(actual.bytes + to, source.bytes + from, length) == actual.bytes + to, length, to, from);
+  return passed("memcpy", copy(actual.bytes + to, source.bytes + from, length) == actual.bytes + to, length,
+                to, from);
 }
 
 static int try_memmove(int length, int to, int from) {
   scramble(~0u);
   for (int i = 0; i < length; i++) expected.bytes[to + i] = actual.bytes[from + i];
-  return passed("memmove", move(actual.bytes + to, actual.bytes + from, length) == actual.bytes + to, length, to, from);
+  return passed("memmove", move(actual.bytes + to, actual.bytes + from, length) == actual.bytes + to, length,
+                to, from);
 }
 
 static int try_memset(int length, int to, int value) {
@@ -110,7 +112,8 @@ int main(void) {
       for (int from = margin; from < margin + 4; from++) copies += try_memcpy(length, to, from);
       sets += try_memset(length, to, 0) + try_memset(length, to, 0x1234A5);
       for (int kind = 0; kind < 2; kind++) {
-        lengths += passed("strlen", length_of(make_text(length, to, masks[kind])) == (size_t)length, length, to, to);
+        lengths +=
+            passed("strlen", length_of(make_text(length, to, masks[kind])) == (size_t)length, length, to, to);
         for (int from = margin; from < margin + 4; from++) {
           string_copies += try_strcpy(length, to, from, masks[kind]);
           comparisons += try_strcmp(length, to, from, masks[kind]);
@@ -118,5 +121,6 @@ int main(void) {
       }
     }
   }
-  printf("memcpy %d, memmove %d, memset %d, strlen %d, strcpy %d, strcmp %d\n", copies, moves, sets, lengths, string_copies, comparisons);
+  printf("memcpy %d, memmove %d, memset %d, strlen %d, strcpy %d, strcmp %d\n", copies, moves, sets, lengths,
+         string_copies, comparisons);
 }

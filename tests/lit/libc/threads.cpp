@@ -82,7 +82,7 @@ int main() {
   second.start({}, work, reinterpret_cast<void*>(2));
   work(nullptr);
   while (finished != 3) usleep(100);
-  printf("counted %d %d %d %d, initialised %d time, %s\n", count8.load(), count16.load(), static_cast<int>(count32),
-         count64 % 0xFFFFFFFF == 0 ? static_cast<int>(count64 / 0xFFFFFFFF) : -1, initialisations.load(),
-         switches > 100 ? "interleaved" : "one after the other");
+  printf("counted %d %d %d %d, initialised %d time, %s\n", count8.load(), count16.load(),
+         static_cast<int>(count32), count64 % 0xFFFFFFFF == 0 ? static_cast<int>(count64 / 0xFFFFFFFF) : -1,
+         initialisations.load(), switches > 100 ? "interleaved" : "one after the other");
 }

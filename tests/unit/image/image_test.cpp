@@ -55,12 +55,14 @@ TEST(Image, SurvivesHexAndUf2) {
     EXPECT_EQ(back.uf2_family, 0xE48BFF56);
     EXPECT_EQ(back.read(0x1000F000, 40000), image.read(0x1000F000, 40000));
     // The RP2040's ROM takes each run of 16 blocks for one sector.
-    for (size_t block = 0; block < uf2.size() / 512; ++block) ASSERT_EQ(word_at(uf2, block * 512 + 12) % 4096, block % 16 * 256);
+    for (size_t block = 0; block < uf2.size() / 512; ++block)
+      ASSERT_EQ(word_at(uf2, block * 512 + 12) % 4096, block % 16 * 256);
   }
 }
 
 TEST(Image, ReadsHexAsEditorsSaveIt) {
-  Image image = read_hex("\xEF\xBB\xBF:020000040800F2\r\n\r\n:02001000abcd76\r\n:0400000508000011DE\r\n:00000001FF", "");
+  Image image = read_hex(
+      "\xEF\xBB\xBF:020000040800F2\r\n\r\n:02001000abcd76\r\n:0400000508000011DE\r\n:00000001FF", "");
   EXPECT_TRUE((image.segments() == std::vector<Segment>{{0x08000010, {0xAB, 0xCD}}}));
   EXPECT_EQ(image.entry, 0x08000011U);
 }
@@ -84,7 +86,9 @@ TEST(Image, RefusesDamagedFiles) {
   EXPECT_THROW(read_elf("\177ELF\1\1", ""), Error);
 }
 
-TEST(Boot2, HasTheCheckValueOfCrc32Mpeg2) { EXPECT_EQ(boot2_crc(Bytes{'1', '2', '3', '4', '5', '6', '7', '8', '9'}), 0x0376E6E7U); }
+TEST(Boot2, HasTheCheckValueOfCrc32Mpeg2) {
+  EXPECT_EQ(boot2_crc(Bytes{'1', '2', '3', '4', '5', '6', '7', '8', '9'}), 0x0376E6E7U);
+}
 
 }  // namespace
 }  // namespace vole::image

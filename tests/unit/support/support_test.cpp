@@ -17,7 +17,8 @@ TEST(Text, ByteSizes) {
   EXPECT_EQ(parse_byte_size("8kb"), 8192U);
   EXPECT_EQ(parse_byte_size("2 MiB"), 2U << 20);
   EXPECT_EQ(parse_byte_size("0xe48bff56"), 0xE48BFF56U);
-  for (const char* bad : {"", "kb", "-1", "1.5kb", "4096mb", "8 bits"}) EXPECT_FALSE(parse_byte_size(bad)) << bad;
+  for (const char* bad : {"", "kb", "-1", "1.5kb", "4096mb", "8 bits"})
+    EXPECT_FALSE(parse_byte_size(bad)) << bad;
 }
 
 TEST(Text, SuggestsOnlyWhatIsNear) {

@@ -85,14 +85,20 @@ TEST(Svd, PlacesRegisters) {
 }
 
 TEST(Svd, SaysWhatIsWrong) {
-  auto with = [](const char* old_part, const char* new_part) { return refusal(parse_svd, replace_all(sample, old_part, new_part)); };
+  auto with = [](const char* old_part, const char* new_part) {
+    return refusal(parse_svd, replace_all(sample, old_part, new_part));
+  };
   EXPECT_EQ(with("[9:8]", "[32:8]"), "file: field NEXT does not fit register CTRL");
   EXPECT_EQ(with("0x40001000", "soon"), "file:23: \"soon\" is not a 32-bit number");
-  EXPECT_EQ(with("derivedFrom=\"CTRL\"", "derivedFrom=\"NONE\""), "file:16: derivedFrom names \"NONE\", which does not exist");
-  EXPECT_EQ(with("<register><name>CTRL", "<register derivedFrom=\"COPY\"><name>CTRL"), "file:7: derivedFrom forms a cycle or too long a chain");
-  EXPECT_EQ(with("<dim>2</dim><dimIncrement>1<", "<dim>4000000000</dim><dimIncrement>1<"), "file:12: more than 1000000 registers, fields and values");
+  EXPECT_EQ(with("derivedFrom=\"CTRL\"", "derivedFrom=\"NONE\""),
+            "file:16: derivedFrom names \"NONE\", which does not exist");
+  EXPECT_EQ(with("<register><name>CTRL", "<register derivedFrom=\"COPY\"><name>CTRL"),
+            "file:7: derivedFrom forms a cycle or too long a chain");
+  EXPECT_EQ(with("<dim>2</dim><dimIncrement>1<", "<dim>4000000000</dim><dimIncrement>1<"),
+            "file:12: more than 1000000 registers, fields and values");
   EXPECT_EQ(refusal(parse_svd, "<html/>"), "file: not an SVD file: no <device> with <peripherals>");
-  EXPECT_EQ(refusal(parse_table, "vole-registers 2\n"), "file:1: this release cannot read version 2 of the register table");
+  EXPECT_EQ(refusal(parse_table, "vole-registers 2\n"),
+            "file:1: this release cannot read version 2 of the register table");
 }
 
 TEST(Svd, DamagedInputIsRefusedOrUsable) {
@@ -118,9 +124,11 @@ TEST(Svd, DamagedInputIsRefusedOrUsable) {
 TEST(Svd, GoHasTinyGosNames) {
   std::string go = generate_go(parse_table(stored, ""), "demo");
   for (const char* part :
-       {"TIMER1 = (*TIMER_Type)(unsafe.Pointer(uintptr(0x40001000)))", "IRQ_TIMER0 = 9", "IRQ_max = 9", "TIMER_CTRL_DONEB = 0x2",
-        "TIMER_CTRL_MODE_Pos = 4", "TIMER_CTRL_MODE_Msk = 0x30", "TIMER_CTRL_MODE_Once = 0x2", "SetCTRL_MODE(v uint32)",
-        "COPY volatile.Register32\n\t_ [24]byte\n\tCH [2]TIMER_CH_Type\n", "{\n\t_ [2]byte\n\tCOUNT volatile.Register16\n\t_ [12]byte\n}"}) {
+       {"TIMER1 = (*TIMER_Type)(unsafe.Pointer(uintptr(0x40001000)))", "IRQ_TIMER0 = 9", "IRQ_max = 9",
+        "TIMER_CTRL_DONEB = 0x2", "TIMER_CTRL_MODE_Pos = 4", "TIMER_CTRL_MODE_Msk = 0x30",
+        "TIMER_CTRL_MODE_Once = 0x2", "SetCTRL_MODE(v uint32)",
+        "COPY volatile.Register32\n\t_ [24]byte\n\tCH [2]TIMER_CH_Type\n",
+        "{\n\t_ [2]byte\n\tCOUNT volatile.Register16\n\t_ [12]byte\n}"}) {
     EXPECT_NE(go.find(part), std::string::npos) << part;
   }
 }
