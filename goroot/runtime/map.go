@@ -179,7 +179,7 @@ func mapClone(original any) any {
 	if m.capacity != 0 {
 		m.keys = grownArray(m.keys, m.used, m.capacity, m.keySize, m.keyLayout)
 		m.elems = grownArray(m.elems, m.used, m.capacity, m.elemSize, m.elemLayout)
-		m.links = copyOfBytes(m.links, int(m.linkBytes()))
+		m.links = copyOfBytes(nil, m.links, int(m.linkBytes()))
 	}
 	box.Data = unsafe.Pointer(m)
 	return original

@@ -67,8 +67,8 @@ func pushFrame(frame *deferFrame) {
 }
 
 // popFrame runs the deferred calls of a function that is returning.
-func popFrame(frame *deferFrame) {
-	frame = (*deferFrame)(abi.NoEscape(unsafe.Pointer(frame)))
+func popFrame(own *deferFrame) {
+	frame := (*deferFrame)(abi.NoEscape(unsafe.Pointer(own)))
 	for call := frame.calls; call != nil; call = frame.calls {
 		frame.calls = call.next
 		call.run()
@@ -77,8 +77,8 @@ func popFrame(frame *deferFrame) {
 }
 
 // unwind runs the goroutine's deferred calls. It returns only if none of them recovers.
-func unwind(p *panicking) {
-	p = (*panicking)(abi.NoEscape(unsafe.Pointer(p)))
+func unwind(own *panicking) {
+	p := (*panicking)(abi.NoEscape(unsafe.Pointer(own)))
 	g := currentLocals()
 	p.outer = g.panics
 	g.panics = p
@@ -149,7 +149,7 @@ func Goexit() {
 
 // raise panics. The caller says how to print the value, so that only the ways in use are linked.
 func raise(value any, print func(any)) {
-	p := panicking{value: value, print: print}
+	p := panicking{value: abi.Escape(value), print: print} // A recover outlives the frames in between.
 	if reached(pushFrame) {
 		unwind(&p)
 	}

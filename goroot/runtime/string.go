@@ -7,6 +7,16 @@ const (
 	maxRune   = '\U0010FFFF'
 )
 
+// scratch is room in the caller's frame. The compiler passes nil where the result outlives that frame.
+type scratch [32]byte
+
+func take(room unsafe.Pointer, size int) unsafe.Pointer {
+	if room != nil && uint(size) <= uint(len(scratch{})) {
+		return room
+	}
+	return alloc(uintptr(size), nil)
+}
+
 func stringEqual(a, b string) bool {
 	return len(a) == len(b) && bytesEqual(stringData(a), stringData(b), uintptr(len(a)))
 }
@@ -20,27 +30,27 @@ func stringLess(a, b string) bool {
 	return len(a) < len(b)
 }
 
-func stringConcat(a, b string) string {
+func stringConcat(room unsafe.Pointer, a, b string) string {
 	if len(a) == 0 {
 		return b
 	}
 	if len(b) == 0 {
 		return a
 	}
-	data := alloc(uintptr(len(a))+uintptr(len(b)), nil)
+	data := take(room, len(a)+len(b))
 	memmove(data, stringData(a), uintptr(len(a)))
 	memmove(unsafe.Add(data, len(a)), stringData(b), uintptr(len(b)))
 	return uncheckedString(data, len(a)+len(b))
 }
 
-func stringJoin(parts []string) string {
+func stringJoin(room unsafe.Pointer, parts []string) string {
 	total := 0
 	for _, part := range parts {
 		if total += len(part); total < 0 {
 			fatal("string concatenation too long")
 		}
 	}
-	data, at := alloc(uintptr(total), nil), 0
+	data, at := take(room, total), 0
 	for _, part := range parts {
 		memmove(unsafe.Add(data, at), stringData(part), uintptr(len(part)))
 		at += len(part)
@@ -48,25 +58,25 @@ func stringJoin(parts []string) string {
 	return uncheckedString(data, total)
 }
 
-func copyOfBytes(data unsafe.Pointer, length int) unsafe.Pointer {
-	copied := alloc(uintptr(length), nil)
+func copyOfBytes(room unsafe.Pointer, data unsafe.Pointer, length int) unsafe.Pointer {
+	copied := take(room, length)
 	memmove(copied, data, uintptr(length))
 	return copied
 }
 
-func stringFromBytes(b []byte) string {
+func stringFromBytes(room unsafe.Pointer, b []byte) string {
 	if len(b) == 0 {
 		return ""
 	}
-	return uncheckedString(copyOfBytes(unsafe.Pointer(unsafe.SliceData(b)), len(b)), len(b))
+	return uncheckedString(copyOfBytes(room, unsafe.Pointer(unsafe.SliceData(b)), len(b)), len(b))
 }
 
-func stringToBytes(s string) []byte {
-	return uncheckedSlice[byte](copyOfBytes(stringData(s), len(s)), len(s))
+func stringToBytes(room unsafe.Pointer, s string) []byte {
+	return uncheckedSlice[byte](copyOfBytes(room, stringData(s), len(s)), len(s))
 }
 
-func stringFromRune(r rune) string {
-	data := alloc(4, nil)
+func stringFromRune(room unsafe.Pointer, r rune) string {
+	data := take(room, 4)
 	return uncheckedString(data, encodeRune(data, r))
 }
 

@@ -107,6 +107,7 @@ enum class Op : uint8_t {
 struct Instruction : Value {
   Op op{};
   bool on_stack = false;
+  bool is_scratch = false;  // An alloc that is not zeroed, and gives null rather than use the heap.
   bool is_volatile = false;
   // How many loops are around an alloc. A pointer kept at a lesser depth outlives the iteration.
   uint16_t loop_depth = 0;

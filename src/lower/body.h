@@ -126,7 +126,7 @@ class Body : public ir::Builder {
   // maps.cpp
   Value* make_map(const Type* type, Value* hint);
   Value* map_call(const char* name, Value* map, Value* key);
-  Values map_lookup(Value* map, Value* key);
+  Values map_lookup(Value* map, const Expr& index);
 
   // operators.cpp
   Value* binary_value(const syntax::Binary& binary);
@@ -142,6 +142,8 @@ class Body : public ir::Builder {
   // conversions.cpp
   Value* assignable(Value* value, const Type* type);
   Value* conversion(const Expr& operand, const Type* type);
+  Value* scratch();
+  Value* borrowed_value(const Expr& expr);
   Value* slice_to_array(Value* slice, const Type* type);
 
   // interfaces.cpp
@@ -188,6 +190,8 @@ class Body : public ir::Builder {
   Value* length_or_capacity(Value* value, uint32_t part);
   Value* checked_count(Value* count, uint64_t most, std::string_view fault);
   Value* make_value(const syntax::Call& call);
+  Value* append_zeros(const syntax::Call& call, const syntax::Call& make);
+  Value* extended(Value* slice, Value* more);
   Value* append_call(const syntax::Call& call);
   Value* copy_call(Value* to, Value* from);
   void move_elements(Value* to, Value* from, Value* count, const Type* element);

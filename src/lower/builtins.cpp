@@ -16,6 +16,14 @@ uint64_t most_elements(const ir::Type* element) {
   return ir::largest_object / std::max<uint64_t>(element->size(), 1);
 }
 
+// The call, if the expression is make(T, n).
+const syntax::Call* as_plain_make(const syntax::Expr& expr) {
+  const auto* call = syntax::unparen(&expr)->as<syntax::Call>();
+  const bool is_make = call && call->callee->mode == syntax::Mode::builtin &&
+                       named_entity(*call->callee)->object->builtin == Builtin::make;
+  return is_make && call->arguments.size() == 2 ? call : nullptr;
+}
+
 const char* print_function(const ir::Type* type) {
   switch (type->kind) {
     case Kind::bool_: return "printbool";
@@ -143,19 +151,9 @@ Value* Body::make_value(const syntax::Call& call) {
   return compose(type, {data, length, capacity});
 }
 
-Value* Body::append_call(const syntax::Call& call) {
-  const Type* type = type_of(call);
-  const Type* item = type->element;
-  Values added = builtin_arguments(call);
-  Value* slice = retype(added[0], type);
-  added.erase(added.begin());
-  if (added.empty() || (call.has_dots && is_untyped_nil(*call.arguments[1]))) return slice;
-  for (size_t i = 0; !call.has_dots && i < added.size(); ++i) {
-    const bool is_nil = call.arguments.size() > 1 && is_untyped_nil(*call.arguments[i + 1]);
-    added[i] = is_nil ? program.zero(item) : assignable(added[i], item);
-  }
-
-  Value* more = call.has_dots ? extract(added[0], ir::length_part) : integer(std::ssize(added));
+// The slice with `more` further elements, moved if it lacks the room.
+Value* Body::extended(Value* slice, Value* more) {
+  const Type* item = slice->type->element;
   Value* old_data = extract(slice, ir::data_part);
   Value* old_capacity = extract(slice, ir::capacity_part);
   Value* length = extract(slice, ir::length_part);
@@ -169,6 +167,42 @@ Value* Body::append_call(const syntax::Call& call) {
     store(capacity_slot, grown[1]);
   });
   Value* data = load(data_slot, types.address());
+  return compose(slice->type, {data, new_length, load(capacity_slot, types.integer())});
+}
+
+// append(s, make([]T, n)...) is how Go extends a slice, and needs no second slice.
+Value* Body::append_zeros(const syntax::Call& call, const syntax::Call& make) {
+  const Type* type = type_of(call);
+  hoist(call.arguments[0]);
+  hoist(make.arguments);
+  Value* slice = retype(value(*call.arguments[0]), type);
+  Value* more = checked_count(value(*make.arguments[1]), most_elements(type->element), "panicMakeLength");
+  Value* result = extended(slice, more);
+  Value* added = element(extract(result, ir::data_part), type->element, extract(slice, ir::length_part));
+  clear_call(compose(type, {added, more, more}));
+  return result;
+}
+
+Value* Body::append_call(const syntax::Call& call) {
+  if (const syntax::Call* make = call.has_dots ? as_plain_make(*call.arguments.back()) : nullptr;
+      make && !evaluated_.contains(make)) {
+    return append_zeros(call, *make);
+  }
+  const Type* type = type_of(call);
+  const Type* item = type->element;
+  Values added = builtin_arguments(call);
+  Value* slice = retype(added[0], type);
+  added.erase(added.begin());
+  if (added.empty() || (call.has_dots && is_untyped_nil(*call.arguments[1]))) return slice;
+  for (size_t i = 0; !call.has_dots && i < added.size(); ++i) {
+    const bool is_nil = call.arguments.size() > 1 && is_untyped_nil(*call.arguments[i + 1]);
+    added[i] = is_nil ? program.zero(item) : assignable(added[i], item);
+  }
+
+  Value* more = call.has_dots ? extract(added[0], ir::length_part) : integer(std::ssize(added));
+  Value* result = extended(slice, more);
+  Value* data = extract(result, ir::data_part);
+  Value* length = extract(slice, ir::length_part);
   if (call.has_dots) {
     move_elements(element(data, item, length), extract(added[0], ir::data_part), more, item);
   } else {
@@ -176,7 +210,7 @@ Value* Body::append_call(const syntax::Call& call) {
       store(element(data, item, binary(Op::add, length, integer(static_cast<int64_t>(i)))), added[i]);
     }
   }
-  return compose(type, {data, new_length, load(capacity_slot, types.integer())});
+  return result;
 }
 
 void Body::move_elements(Value* to, Value* from, Value* count, const Type* element) {

@@ -24,7 +24,8 @@ Value* Body::conversion(const Expr& operand, const Type* type) {
   if (type->is(Kind::interface) || from->kind == type->kind) return assignable(x, type);
   if (type->is(Kind::string)) {
     if (from->is(Kind::slice)) {
-      return retype(call_runtime(from->element->is(Kind::uint8) ? "stringFromBytes" : "stringFromRunes", {x}),
+      return retype(from->element->is(Kind::uint8) ? call_runtime("stringFromBytes", {scratch(), x})
+                                                   : call_runtime("stringFromRunes", {x}),
                     type);
     }
     const Type* rune = types.basic(Kind::int32);
@@ -33,10 +34,11 @@ Value* Body::conversion(const Expr& operand, const Type* type) {
       code = emit(Op::choose, rune,
                   {compare(Op::equal, convert(code, from), x), code, program.constant(rune, ~0U)});
     }
-    return retype(call_runtime("stringFromRune", {code}), type);
+    return retype(call_runtime("stringFromRune", {scratch(), code}), type);
   }
   if (from->is(Kind::string)) {
-    return retype(call_runtime(type->element->is(Kind::uint8) ? "stringToBytes" : "stringToRunes", {x}),
+    return retype(type->element->is(Kind::uint8) ? call_runtime("stringToBytes", {scratch(), x})
+                                                 : call_runtime("stringToRunes", {x}),
                   type);
   }
   if (from->is(Kind::slice)) return slice_to_array(x, type);
@@ -48,6 +50,26 @@ Value* Body::conversion(const Expr& operand, const Type* type) {
   // The type checker's guarantees about what is written through which pointer end here.
   if (from->is(Kind::pointer)) return emit(Op::retype, type, {x}, from->element);
   return convert(x, type);
+}
+
+// Room in this frame for a short string that the runtime is about to make. Null if the string outlives it.
+Value* Body::scratch() {
+  ir::Instruction* room = alloc(lowerer_.runtime_type("scratch"));
+  room->is_scratch = true;
+  return room;
+}
+
+// For a value that is only looked at, before anything else can run: string(bytes) then needs no copy.
+Value* Body::borrowed_value(const Expr& expr) {
+  const auto* call = syntax::unparen(&expr)->as<syntax::Call>();
+  if (!call || call->callee->mode != syntax::Mode::type || expr.mode == syntax::Mode::constant ||
+      !type_of(expr)->is(Kind::string)) {
+    return value(expr);
+  }
+  const Type* from = type_of(*call->arguments[0]);
+  if (!from->is(Kind::slice) || !from->element->is(Kind::uint8)) return value(expr);
+  Value* bytes = value(*call->arguments[0]);
+  return compose(type_of(expr), {extract(bytes, ir::data_part), extract(bytes, ir::length_part)});
 }
 
 Value* Body::slice_to_array(Value* slice, const Type* type) {

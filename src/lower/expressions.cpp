@@ -113,7 +113,7 @@ Body::Values Body::several_values(const Expr& expr) {
   if (const auto* tried = inner.as<syntax::TypeAssert>()) return tried_assertion(*tried);
   const auto& index = inner.to<syntax::Index>();
   Value* map = value(*index.operand);
-  return map_lookup(map, value_as(*index.indices[0], map->type->key));
+  return map_lookup(map, *index.indices[0]);
 }
 
 Value* Body::constant_value(const types::Constant& constant, const Type* type) {

@@ -47,8 +47,10 @@ Value* Body::map_call(const char* name, Value* map, Value* key) {
   return call_runtime(function, {map, address});
 }
 
-Body::Values Body::map_lookup(Value* map, Value* key) {
+Body::Values Body::map_lookup(Value* map, const Expr& index) {
   const Type* type = map->type->element;
+  Value* key = map->type->key->is(Kind::string) ? retype(borrowed_value(index), map->type->key)
+                                                : value_as(index, map->type->key);
   Value* address = map_call("mapFind", map, key);
   Value* found = compare(Op::not_equal, address, null());
   return {select_value(found, type, [&] { return load(address, type); }), found};

@@ -74,7 +74,7 @@ Value* Body::right_operand(Operator op, const Expr& expr) {
 
 Value* Body::arithmetic(Operator op, Value* left, Value* right) {
   const Type* type = left->type;
-  if (type->is(Kind::string)) return retype(call_runtime("stringConcat", {left, right}), type);
+  if (type->is(Kind::string)) return retype(call_runtime("stringConcat", {scratch(), left, right}), type);
   if (type->is_complex()) return complex_arithmetic(op, left, right);
   Value* zero = program.zero(right->type);
   if (op == Operator::bit_clear) {
@@ -117,8 +117,8 @@ Value* Body::concatenation(const syntax::Binary& binary) {
   collect_terms(binary, terms);
   Values parts;
   for (const Expr* term : terms) parts.push_back(retype(value(*term), types.string()));
-  if (parts.size() == 2) return call_runtime("stringConcat", parts);
-  return call_runtime("stringJoin", {new_slice(types.slice_of(types.string()), parts)});
+  if (parts.size() == 2) return call_runtime("stringConcat", {scratch(), parts[0], parts[1]});
+  return call_runtime("stringJoin", {scratch(), new_slice(types.slice_of(types.string()), parts)});
 }
 
 Value* Body::comparison(const syntax::Binary& binary) {
@@ -131,14 +131,14 @@ Value* Body::comparison(const syntax::Binary& binary) {
       Value* left = readable_address(operand(*binary.left));
       same = equals_in_memory(left, readable_address(operand(*binary.right)), type);
     } else {
-      Value* left = value(*binary.left);
-      same = equals(left, value(*binary.right));
+      Value* left = borrowed_value(*binary.left);
+      same = equals(left, borrowed_value(*binary.right));
     }
     return binary.op == Operator::equal ? same : logical_not(same);
   }
 
-  Value* left = value(*binary.left);
-  Value* right = value(*binary.right);
+  Value* left = borrowed_value(*binary.left);
+  Value* right = borrowed_value(*binary.right);
   if (binary.op == Operator::greater || binary.op == Operator::greater_equal) std::swap(left, right);
   const bool is_strict = binary.op == Operator::less || binary.op == Operator::greater;
   if (!left->type->is(Kind::string)) return compare(is_strict ? Op::less : Op::less_equal, left, right);

@@ -70,7 +70,7 @@ Operand Body::indexed(const syntax::Index& index) {
   Operand base = operand(*index.operand);
   if (base.type->is(Kind::map)) {
     Value* map = read(base);
-    return {map_lookup(map, value_as(*index.indices[0], base.type->key))[0], base.type->element, false};
+    return {map_lookup(map, *index.indices[0])[0], base.type->element, false};
   }
   if (base.type->is(Kind::pointer)) base = dereference(base);
   const Type* type = base.type->is(Kind::string) ? types.basic(Kind::uint8) : base.type->element;

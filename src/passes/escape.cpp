@@ -312,7 +312,7 @@ class Analysis {
       for (const Instruction* instruction : block->instructions) {
         if (instruction->op == Op::alloc_bytes && instruction->subject) {
           on_heap.push_back({&function, instruction, "its size is not constant"});
-        } else if (instruction->op == Op::alloc && !instruction->on_stack &&
+        } else if (instruction->op == Op::alloc && !instruction->on_stack && !instruction->is_scratch &&
                    instruction->subject->size() > 0) {
           on_heap.push_back({&function, instruction, graph.reason(*instruction)});
         }

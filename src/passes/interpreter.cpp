@@ -63,7 +63,9 @@ Datum Interpreter::execute(const Instruction& instruction, std::vector<Datum>& o
   if (instruction.is_volatile) throw Uncertain();
   const auto type_of = [&](size_t operand) { return instruction.operands[operand]->type; };
   switch (instruction.op) {
-    case Op::alloc: return {0, {memory_.allocate(instruction.subject->size(), instruction.subject)}};
+    case Op::alloc:
+      if (instruction.is_scratch) return {};
+      return {0, {memory_.allocate(instruction.subject->size(), instruction.subject)}};
     case Op::alloc_bytes: return allocate_bytes(instruction, operands);
     case Op::load:
     case Op::atomic_load: return read(memory_.readable(operands[0]), operands[0].bits, instruction.type);

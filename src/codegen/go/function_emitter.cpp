@@ -171,6 +171,8 @@ Value* FunctionEmitter::temporary(const ir::Type* type) {
 Value* FunctionEmitter::alloc(const Instruction& instruction) {
   const ir::Type* type = instruction.subject;
   if (type->size() == 0) return owner_.empty_object();
+  if (instruction.is_scratch)
+    return instruction.on_stack ? stack_slot(type) : llvm::Constant::getNullValue(builder_.getPtrTy());
   Value* address = instruction.on_stack ? stack_slot(type)
                                         : heap_block(owner_.word(type->size()),
                                                      owner_.scalar(*owner_.program.pointer_layout(type)));
