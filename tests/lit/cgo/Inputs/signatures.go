@@ -111,7 +111,7 @@ func newFunction(name string, choices int) (c, golang, call string) {
 		"static " + result.name + " c_" + name + "(" + cParameters + ") { " + checks +
 		"__typeof__(&go_" + name + ") volatile back = go_" + name + "; " +
 		result.name + " r = back(" + arguments + "); " + check + "calls++; return r; }\n" +
-		"static __typeof__(&c_" + name + ") volatile " + name + " = c_" + name + ";\n"
+		"static " + result.name + " (*volatile " + name + ")(" + cParameters + ") = c_" + name + ";\n"
 	golang = "//export go_" + name + "\nfunc " + name + "(" + goParameters + ") (r C." + result.name + ") { " +
 		checks + fill + "return }\n"
 	return c, golang, "{ " + call + "r := C." + name + "(" + arguments + "); " + check + "}\n"
