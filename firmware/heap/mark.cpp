@@ -142,7 +142,11 @@ void finish_marking() {
   if (vole_go_starts_goroutines) {
     // The running goroutine's last copy of its frames would keep garbage alive.
     Goroutine* running = this_executor().goroutine;
-    if (running != nullptr) running->frames = nullptr;
+    if (running != nullptr) {
+      if (static_cast<size_t>(static_cast<char*>(running->slot) - running->frames) < running->frames_capacity) running->slot = nullptr;
+      running->frames = nullptr;
+      running->frames_capacity = 0;
+    }
   }
   if (user_code_preempts()) marking = space.collections;
   scan_own_stack();

@@ -11,7 +11,6 @@
 
 namespace vole {
 
-struct SavedFrames;
 struct Scratch;
 
 // Something that can be woken.
@@ -33,12 +32,15 @@ struct Job : Runnable {
 
 // A task that keeps frames on its thread's stack. kernel/goroutine.h explains how they share it.
 struct Goroutine : Runnable {
-  uint8_t outcome = 0;        // what its wait returns
-  bool slot_written = false;  // since its frames began to be copied
-  uint32_t saved_bytes = 0;   // how much of the stack is in `frames`; 0 while it has the stack
-  SavedFrames* frames = nullptr;
+  uint8_t outcome = 0;            // what its wait returns
+  bool slot_written = false;      // since its frames began to be copied
+  char* stack_pointer = nullptr;  // where it last left the stack; null until it starts
+  char* frames = nullptr;         // what it had between there and the shared top
+  size_t frames_capacity = 0;
   void* slot = nullptr;  // the value that it sends or receives; before it starts, its function
+  // Programs that do not use the rest do not allocate it.
   Scratch* scratch = nullptr;
+  uintptr_t go_locals[2] = {};
 };
 
 // Oldest first. The entries form a ring, so one pointer reaches both ends. Use it under the lock.
@@ -73,9 +75,9 @@ struct RunnableQueue {
 struct Executor {
   RunnableQueue ready_tasks;
   Goroutine* goroutine = nullptr;  // whose frames are on the stack; null once it has ended
+  char* shared_top = nullptr;  // where the frames of goroutines start
   Goroutine first_goroutine;       // stands for the thread's own function
   Runnable blocker;                // wakes the thread itself while it blocks
-  uintptr_t go_locals[2] = {};
   uint16_t operations = 0;  // how many are waited for; while any is, an interrupt may come
   bool in_job = false;
   bool unblocked = false;  // the blocker has been woken

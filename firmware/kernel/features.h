@@ -1,8 +1,8 @@
 // A program pays only for the parts of the kernel that it uses.
 //
 // Each flag is set by the entry points of one part and tested wherever that part costs the others something.
-// Where no code that sets a flag is reachable, link-time optimisation folds it to false and the part drops
-// out. Otherwise the build may make it true from reset on, so code must be right either way.
+// The build makes it a constant (src/codegen/kernel.cpp): true from reset on if any code that sets it is
+// reachable, and otherwise false, so that the part drops out.
 #pragma once
 
 extern "C" {
@@ -11,6 +11,7 @@ inline bool vole_uses_blocking = false;     // waits by a whole thread
 inline bool vole_uses_parking = false;      // waits for an operation by a goroutine
 inline bool vole_uses_go_waits = false;     // waits that only another goroutine ends, so deadlock is possible
 inline bool vole_uses_select = false;       // select statements that wait
+inline bool vole_uses_scratch = false;  // memory of a goroutine's own, off the stack
 inline bool vole_uses_go_timers = false;    // channels that a timer feeds
 inline bool vole_uses_go_locals = false;    // the two words behind defer and recover
 inline bool vole_uses_wakers = false;       // timers and operations, which wake tasks from interrupts

@@ -6,33 +6,41 @@
 namespace vole {
 namespace {
 
-using UnalignedWord [[gnu::aligned(1)]] = uint32_t;
-
-[[gnu::noinline]] void move_bytes(void* to, const void* from, size_t bytes) {
-  if (from == nullptr) {
-    __builtin_memset(to, 0, bytes);
-  } else {
-    __builtin_memcpy(to, from, bytes);
-  }
-}
+using Word [[gnu::may_alias]] = uint32_t;
 
 // A null source stands for zeros, and a null destination for no interest.
-[[gnu::always_inline]] inline void move(const GoChannel& channel, void* to, const void* from) {
-  const size_t bytes = channel.element_bytes;
+[[gnu::noinline, clang::no_builtin]] void move(const GoChannel& channel, void* to, const void* from) {
+  size_t bytes = channel.element_bytes;
   if (to == nullptr) return;
   if (barrier_needed()) {
     shade(to, bytes);
     if (from != nullptr) shade(from, bytes);
   }
-  if (bytes == sizeof(uint32_t) && from != nullptr) {
-    *static_cast<UnalignedWord*>(to) = *static_cast<const UnalignedWord*>(from);
+  if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) % sizeof(Word) == 0) {
+    for (size_t words = bytes / sizeof(Word); words-- != 0;) {
+      static_cast<Word*>(to)[words] = from == nullptr ? 0 : static_cast<const Word*>(from)[words];
+    }
   } else {
-    move_bytes(to, from, bytes);
+    while (bytes-- != 0) static_cast<char*>(to)[bytes] = from == nullptr ? '\0' : static_cast<const char*>(from)[bytes];
   }
 }
 
-[[gnu::noinline]] void move_buffered(const GoChannel& channel, void* to, const void* from) {
-  move(channel, to, from);
+// Most values that go straight across are one word.
+[[gnu::always_inline]] inline void hand_over(const GoChannel& channel, void* to, const void* from) {
+#ifdef __ARM_FEATURE_UNALIGNED
+  constexpr uintptr_t misaligned = 0;
+#else
+  const uintptr_t misaligned = (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word);
+#endif
+  if (channel.element_bytes == sizeof(Word) && to != nullptr && misaligned == 0 && !barrier_needed()) {
+#ifdef __ARM_FEATURE_UNALIGNED
+    __builtin_memcpy(to, from, sizeof(Word));
+#else
+    *static_cast<Word*>(to) = *static_cast<const Word*>(from);
+#endif
+  } else {
+    move(channel, to, from);
+  }
 }
 
 void* place(const GoChannel& channel, size_t position) {
@@ -51,7 +59,7 @@ void* place(const GoChannel& channel, size_t position) {
     if (selection.open()) {
       selection.chosen = waiter.index;
       if (vole_uses_go_timers) selection.timer.cancel();
-      selection.goroutine->slot = waiter.value;
+      selection.goroutine->slot = locate(*selection.goroutine, waiter.value);
       return selection.goroutine;
     }
   }
@@ -64,25 +72,26 @@ void* place(const GoChannel& channel, size_t position) {
 }
 
 [[gnu::noinline]] void put(GoChannel& channel, const void* value) {
-  move_buffered(channel, place(channel, channel.count), value);
+  move(channel, place(channel, channel.count), value);
   ++channel.count;
 }
 
 [[gnu::noinline]] void take(GoChannel& channel, void* value) {
   void* oldest = place(channel, 0);
-  move_buffered(channel, value, oldest);
-  move_buffered(channel, oldest, nullptr);
+  move(channel, value, oldest);
+  move(channel, oldest, nullptr);
   --channel.count;
   if (++channel.first == channel.capacity) channel.first = 0;
 }
 
 [[gnu::always_inline]] inline Attempt send_now(GoChannel& channel, void* value) {
-  if (channel.closed) return Attempt::closed;
-  if (Goroutine* receiver = claim(channel.receivers)) {
-    move(channel, slot_of(*receiver), value);
+  // Receivers are still queued on a closed channel only while another thread closes it.
+  if (Goroutine* receiver = user_code_preempts() && channel.closed ? nullptr : claim(channel.receivers)) {
+    hand_over(channel, slot_of(*receiver), value);
     finish(*receiver, Attempt::done);
     return Attempt::done;
   }
+  if (channel.closed) return Attempt::closed;
   if (channel.count == channel.capacity) return Attempt::must_wait;
   put(channel, value);
   return Attempt::done;
@@ -94,7 +103,7 @@ void* place(const GoChannel& channel, size_t position) {
   if (sender != nullptr) {
     const void* offered = slot_of(*sender);
     if (channel.count == 0) {
-      move_buffered(channel, value, offered);
+      hand_over(channel, value, offered);
     } else {
       take(channel, value);
       put(channel, offered);
@@ -103,7 +112,7 @@ void* place(const GoChannel& channel, size_t position) {
   } else if (channel.count != 0) {
     take(channel, value);
   } else if (channel.closed) {
-    move_buffered(channel, value, nullptr);
+    move(channel, value, nullptr);
     return Attempt::closed;
   } else {
     return Attempt::must_wait;
@@ -180,7 +189,7 @@ bool vole_go_close(vole::GoChannel* channel) {
     if (!receives && channel->senders.empty()) return true;
     vole::Goroutine* waiting = vole::claim(receives ? channel->receivers : channel->senders);
     if (waiting == nullptr) continue;
-    if (receives) vole::move_buffered(*channel, vole::slot_of(*waiting), nullptr);
+    if (receives) vole::move(*channel, vole::slot_of(*waiting), nullptr);
     vole::finish(*waiting, vole::Attempt::closed);
   }
 }

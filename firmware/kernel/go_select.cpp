@@ -119,9 +119,9 @@ int wait_for_case(const SelectCase* cases, int count) {
   }
   const size_t bytes = sizeof(Selection) + count * sizeof(SelectWaiter);
   void* scratch = detail::goroutine_scratch(bytes);
-  __builtin_memset(scratch, 0, bytes);
-  auto& selection = *static_cast<Selection*>(scratch);
-  selection.chosen = Selection::undecided;
+  auto& selection = *new (scratch) Selection;
+  auto* waiters = reinterpret_cast<SelectWaiter*>(&selection + 1);
+  for (int index = 0; index < count; ++index) waiters[index].next = nullptr;
   selection.goroutine = &goroutine;
   const int64_t deadline = vole_uses_go_timers ? earliest_timer(cases, count) : INT64_MAX;
   if (deadline != INT64_MAX) {
@@ -130,7 +130,6 @@ int wait_for_case(const SelectCase* cases, int count) {
     selection.timer.start({deadline}, &goroutine);
   }
   const bool completed = join_queues(cases, count, selection, deadline) && suspend();
-  auto* waiters = reinterpret_cast<SelectWaiter*>(&selection + 1);
   for (int index = 0; index < count; ++index) {
     if (cases[index].channel != nullptr) leave(queue_of(cases[index]), waiters[index]);
   }

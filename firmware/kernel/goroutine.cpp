@@ -15,35 +15,12 @@ struct alignas(8) Scratch {
 
 namespace {
 
-struct alignas(8) WordPair {
-  uintptr_t first, second;
-};
-
 int started_goroutines = 0;
 
 void count_goroutine(int change) {
   const LockIf lock(vole_uses_threads);
   started_goroutines += change;
 }
-
-[[noreturn]] void run_goroutine(Closure<>* function) {
-  (*function)();
-  vole_go_exit();
-}
-
-// Loaded for a goroutine that has not run yet. Zeros in the registers keep no garbage alive.
-struct alignas(8) FirstFrames {
-#ifdef __riscv
-  void (*entry)(Closure<>*) = run_goroutine;
-  uint32_t rest[preserved_words] = {};
-#else
-  uint32_t first[return_address_word] = {};
-  void (*entry)(Closure<>*) = run_goroutine;
-  uint32_t rest[preserved_words - return_address_word] = {};
-#endif
-};
-constexpr FirstFrames first_frames;
-static_assert(sizeof(FirstFrames) == sizeof(SavedFrames));
 
 [[gnu::always_inline]] inline Goroutine& next_goroutine(Executor& executor) {
   for (;;) {
@@ -61,81 +38,59 @@ static_assert(sizeof(FirstFrames) == sizeof(SavedFrames));
   }
 }
 
-[[gnu::noinline]] SavedFrames* grow_frames(Goroutine& goroutine, size_t bytes) {
-  auto* frames = static_cast<SavedFrames*>(vole_alloc(sizeof(SavedFrames) + bytes, layout_all_pointers));
-  frames->capacity = bytes;
-  goroutine.frames = frames;
-  return frames;
+[[gnu::noinline]] void grow_frames(Goroutine& goroutine, size_t bytes) {
+  goroutine.frames = static_cast<char*>(vole_alloc(bytes, layout_all_pointers));
+  goroutine.frames_capacity = bytes;
 }
 
-// Copies the running goroutine's frames to the heap.
-[[gnu::always_inline]] inline SavedFrames* save_frames(Executor& executor, Goroutine& goroutine,
-                                                       const char* bottom, const char* top) {
-  const size_t bytes = top - bottom;
-  const bool has_locals = vole_uses_go_locals && (executor.go_locals[0] | executor.go_locals[1]) != 0;
-  const size_t needed = bytes + (has_locals ? sizeof(WordPair) : 0);
-  SavedFrames* frames = goroutine.frames;
-  if (frames == nullptr || frames->capacity < needed) [[unlikely]]
-    frames = grow_frames(goroutine, needed);
-  if (vole_uses_go_locals) {
-    frames->has_locals = has_locals;
-    if (has_locals)
-      *reinterpret_cast<WordPair*>(frames->bytes() + bytes) = {executor.go_locals[0], executor.go_locals[1]};
-  }
+// Copies what the running goroutine has in the shared part of the stack to the heap, and makes `next` current.
+[[gnu::always_inline]] inline void save_frames(Executor& executor, Goroutine& goroutine, Goroutine& next) {
+  char* bottom = stack_pointer();
+  goroutine.stack_pointer = bottom;
+  const intptr_t bytes = executor.shared_top - bottom;
+  if (bytes <= 0) return;
+  if (goroutine.frames_capacity < static_cast<size_t>(bytes)) [[unlikely]] grow_frames(goroutine, bytes);
   // A handler or another thread may deliver a value to the slot during the copy. That happens once at most.
   for (;;) {
     if (user_code_preempts()) goroutine.slot_written = false;
-    asm volatile("" ::: "memory");
-    copy_word_pairs(frames->bytes(), bottom, top);
+    char* frames = goroutine.frames;
+    copy_frames(frames, bottom, bytes);
     const LockIf lock(user_code_preempts());
     if (user_code_preempts() && goroutine.slot_written) continue;
-    goroutine.saved_bytes = bytes;
-    return frames;
+    const size_t offset = reinterpret_cast<uintptr_t>(goroutine.slot) - reinterpret_cast<uintptr_t>(bottom);
+    if (offset < static_cast<size_t>(bytes)) goroutine.slot = frames + offset;
+    if (user_code_preempts()) executor.goroutine = &next;
+    return;
   }
-}
-
-void load_locals(Executor& executor, SavedFrames* frames, size_t saved_bytes) {
-  WordPair locals = {};
-  if (frames != nullptr && frames->has_locals)
-    locals = *reinterpret_cast<WordPair*>(frames->bytes() + saved_bytes);
-  executor.go_locals[0] = locals.first;
-  executor.go_locals[1] = locals.second;
 }
 
 }  // namespace
 
-[[gnu::hot]] void plan_switch(StackSwitch& plan) {
+// Every waiting goroutine is in this function, with the preserved registers in its frame. So after the stack has
+// changed hands, the function's own return is the next goroutine's.
+[[gnu::noinline]] bool suspend() {
   Executor& executor = this_executor();
   Goroutine& next = next_goroutine(executor);
   Goroutine* current = executor.goroutine;
-  plan.result = next.outcome;
-  if (!vole_go_starts_goroutines || &next == current) {
-    plan.load = nullptr;
-    return;
-  }
-  char* top = stack_top_of(executor);
-  plan.save =
-      current == nullptr ? nullptr : save_frames(executor, *current, reinterpret_cast<char*>(&plan + 1), top);
-  SavedFrames* frames = next.frames;
-  const size_t bytes = next.saved_bytes;
-  if (frames == nullptr) [[unlikely]] {
-    plan.result = reinterpret_cast<uintptr_t>(next.slot);
-    plan.load = reinterpret_cast<const SavedFrames*>(&first_frames);
-    if (vole_uses_threads) vole_write_barrier(&next.slot, sizeof next.slot);
-    next.slot = nullptr;
-  } else {
-    plan.load = frames;
-    if (vole_uses_threads) vole_write_barrier(frames, sizeof(SavedFrames) + frames->capacity);
-  }
-  if (vole_uses_go_locals) load_locals(executor, frames, bytes);
-  plan.stack_pointer = top - bytes;
-  plan.stack_top = top;
-  next.saved_bytes = 0;
+  if (!vole_go_starts_goroutines || &next == current) return next.outcome != 0;
+  if (current != nullptr) save_frames(executor, *current, next);
   executor.goroutine = &next;
+  char* bottom = next.stack_pointer;
+  if (bottom == nullptr) [[unlikely]] {
+    auto* function = static_cast<Closure<>*>(next.slot);
+    if (vole_uses_threads) vole_write_barrier(static_cast<void*>(&next.slot), sizeof next.slot);
+    next.slot = nullptr;
+    start_on_stack(function, function->code, executor.shared_top, vole_go_exit);
+  }
+  if (vole_uses_threads) vole_write_barrier(next.frames, next.frames_capacity);
+  const uint32_t outcome = restore_frames(bottom, next.frames, executor.shared_top - bottom, next.outcome);
+  __builtin_assume(outcome <= 1);
+  return outcome != 0;
 }
 
 void start_goroutine(Closure<>* function, uint8_t thread) {
-  auto* goroutine = static_cast<Goroutine*>(allocate_pinned(sizeof(Goroutine)));
+  const size_t unused = vole_uses_go_locals ? 0 : sizeof(Goroutine::go_locals) + (vole_uses_scratch ? 0 : sizeof(void*));
+  auto* goroutine = static_cast<Goroutine*>(allocate_pinned(sizeof(Goroutine) - unused));
   goroutine->slot = function;
   goroutine->thread = thread;
   count_goroutine(1);
@@ -148,10 +103,11 @@ bool stays_in_place(const void* address) {
   const Executor& executor = this_executor();
   const char* bottom =
       vole_uses_threads && executor.stack_bottom != nullptr ? executor.stack_bottom : vole_stack_bottom;
-  return address < bottom || address >= stack_top_of(executor);
+  return address < bottom || address >= executor.shared_top;
 }
 
 void* detail::goroutine_scratch(size_t bytes) {
+  vole_uses_scratch = true;
   Goroutine& goroutine = this_goroutine();
   if (goroutine.scratch == nullptr || goroutine.scratch->capacity < bytes) {
     bytes = (bytes + 7) & ~size_t{7};
@@ -232,7 +188,7 @@ void* vole_go_locals() {
     static uintptr_t handler_locals[VOLE_CORES][2];
     return handler_locals[vole::this_core()];
   }
-  return vole::this_executor().go_locals;
+  return vole::this_goroutine().go_locals;
 }
 
 uint32_t vole_go_lock() { return vole::kernel_is_preempted() ? vole::enter_lock() : 0; }

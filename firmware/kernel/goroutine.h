@@ -4,7 +4,10 @@
 // is next are its frames copied to the heap, and that one's copied back to the addresses that they had. So a
 // goroutine costs what it holds while waiting, and a lone sleeper costs no copying at all.
 //
-// Nothing may point into a waiting goroutine's frames except its own `slot`, which slot_of translates.
+// The top sixteenth of the main stack is the main goroutine's alone, so it is seldom copied at all.
+//
+// Nothing may point into a waiting goroutine's frames except the values that it offers to channels. Those
+// pointers follow the frames to the heap.
 #pragma once
 
 #include <stddef.h>
@@ -15,47 +18,26 @@
 
 namespace vole {
 
-// The stack's bytes follow this, and after them the Go locals if the flag says so.
-struct alignas(8) SavedFrames {
-  uint32_t registers[preserved_words];
-  uint32_t capacity : 31;
-  uint32_t has_locals : 1;
-
-  char* bytes() { return reinterpret_cast<char*>(this + 1); }
-};
-
-// What suspend() is to do. It lies on the stack just below the frames to save.
-struct StackSwitch {
-  uintptr_t result;         // for the goroutine that goes on
-  SavedFrames* save;        // takes the registers; null if the goroutine has ended
-  const SavedFrames* load;  // null if the same goroutine goes on
-  char* stack_pointer;      // where load's bytes belong,
-  char* stack_top;          // and where they end
-#ifdef __riscv
-  uintptr_t padding[2];
-#endif
-  uintptr_t return_address;
-};
-
 // Runs the thread's other tasks until this goroutine is ready again, and returns its outcome.
-// Each architecture provides it, around plan_switch.
 bool suspend();
-void plan_switch(StackSwitch& plan);
 
 [[gnu::always_inline]] inline Goroutine& this_goroutine() {
   Executor& executor = this_executor();
   return vole_go_starts_goroutines ? *executor.goroutine : executor.first_goroutine;
 }
 
-// Where a waiting goroutine's slot is now. Needs the lock.
+// A waiting goroutine's slot, for its partner to read or write. Needs the lock.
 [[gnu::always_inline]] inline void* slot_of(Goroutine& goroutine) {
-  char* slot = static_cast<char*>(goroutine.slot);
-  if (!vole_go_starts_goroutines) return slot;
-  if (user_code_preempts()) goroutine.slot_written = true;
-  const uintptr_t stack_pointer =
-      reinterpret_cast<uintptr_t>(stack_top_of(executor_of(goroutine))) - goroutine.saved_bytes;
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(slot) - stack_pointer;
-  return offset < goroutine.saved_bytes ? goroutine.frames->bytes() + offset : slot;
+  if (vole_go_starts_goroutines && user_code_preempts()) goroutine.slot_written = true;
+  return goroutine.slot;
+}
+
+// Where something that a waiting goroutine has the address of is now. Needs the lock.
+[[gnu::always_inline]] inline void* locate(const Goroutine& goroutine, void* address) {
+  const Executor& executor = executor_of(goroutine);
+  const bool moved = vole_go_starts_goroutines && executor.goroutine != &goroutine &&
+                     address >= goroutine.stack_pointer && address < executor.shared_top;
+  return moved ? goroutine.frames + (static_cast<char*>(address) - goroutine.stack_pointer) : address;
 }
 
 // Stops the program unless the caller is a goroutine, which alone can wait for a channel or a Go mutex.

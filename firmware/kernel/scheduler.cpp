@@ -326,6 +326,7 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   *reinterpret_cast<char**>(thread.stack_bottom) = thread.stack_bottom;
   thread.stack_limit = thread.stack_bottom + stack_margin;
   thread.goroutine = &thread.first_goroutine;
+  thread.shared_top = thread.stack_top;
   thread.saved_context = first_context(thread, run_thread, function, argument);
   thread.state = Executor::asleep | Executor::unlisted;
   if (!take_index(thread)) return false;

@@ -30,17 +30,75 @@ namespace vole {
   return exception != 0;
 }
 
-// Copies [from, end), a multiple of 8 bytes. Compilers make a slower loop of this, or a call.
-[[gnu::always_inline]] inline void copy_word_pairs(void* to, const void* from, const void* end) {
+// Claiming the return address register keeps the function's prologue ahead of this.
+[[gnu::always_inline]] inline char* stack_pointer() {
+  char* pointer = nullptr;
+  asm volatile("mov %0, sp" : "=r"(pointer)::"lr");
+  return pointer;
+}
+
+// Copies a positive multiple of 8 bytes. Compilers make a slower loop of this, or a call.
+[[gnu::always_inline]] inline void copy_frames(void* to, const void* from, uint32_t bytes) {
+#if __ARM_ARCH_ISA_THUMB >= 2
   asm volatile(
+      "lsrs %2, %2, #4\n itt cs\n ldmcs %1!, {r8, r9}\n stmcs %0!, {r8, r9}\n"
+      "beq 2f\n"
+      "1: ldm %1!, {r8-r11}\n stm %0!, {r8-r11}\n subs %2, #1\n bne 1b\n"
+      "2:"
+      : "+r"(to), "+r"(from), "+r"(bytes)::"r8", "r9", "r10", "r11", "cc", "memory");
+#else
+  asm volatile("1: ldm %1!, {r2, r3}\n stm %0!, {r2, r3}\n subs %2, #8\n bne 1b"
+               : "+l"(to), "+l"(from), "+l"(bytes)::"r2", "r3", "cc", "memory");
+#endif
+}
+
+#ifdef __ARM_FP
+#define VOLE_PRESERVED_REGISTERS \
+  "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15"
+#else
+#define VOLE_PRESERVED_REGISTERS "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11"
+#endif
+
+// Moves the stack pointer to `bottom`, and then, since an interrupt writes below it, copies `bytes` there if
+// that is positive. Returns `result`. The calling function must do nothing more but return.
+[[gnu::always_inline]] inline uint32_t restore_frames(char* bottom, const char* frames, int32_t bytes, uint32_t result) {
+  register uint32_t r0 asm("r0") = result;
+  register char* r1 asm("r1") = bottom;
+  register const char* r2 asm("r2") = frames;
+  register int32_t r3 asm("r3") = bytes;
+  asm volatile(
+      "mov sp, r1\n"
+#if __ARM_ARCH_ISA_THUMB >= 2
+      "cmp r3, #0\n ble 2f\n"
+      "lsls r4, r3, #28\n"
+      "itt mi\n ldmmi r2!, {r4, r5}\n stmmi r1!, {r4, r5}\n"
+      "itt cs\n ldmcs r2!, {r4-r7}\n stmcs r1!, {r4-r7}\n"
+      "lsrs r3, #5\n beq 2f\n"
+      "1: ldm r2!, {r4-r11}\n stm r1!, {r4-r11}\n subs r3, #1\n bne 1b\n"
+      "2:"
+#else
       "b 2f\n"
-      "1: ldm %1!, {r2, r3}\n"
-      "stm %0!, {r2, r3}\n"
-      "2: cmp %1, %2\n"
-      "bne 1b"
-      : "+l"(to), "+l"(from)
-      : "r"(end)
-      : "r2", "r3", "cc", "memory");
+      "1: ldm r2!, {r4, r5}\n stm r1!, {r4, r5}\n"
+      "2: subs r3, #8\n bge 1b"
+#endif
+      : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3)::VOLE_PRESERVED_REGISTERS, "lr", "cc", "memory");
+  return r0;
+}
+
+// Calls code(argument) on an empty stack, and has it return to `then`. Zeros in the preserved registers keep no
+// garbage alive.
+template <typename Argument>
+[[noreturn, gnu::always_inline]] inline void start_on_stack(Argument* argument, void (*code)(Argument*), char* top, void (*then)()) {
+  register Argument* r0 asm("r0") = argument;
+  register auto r1 asm("r1") = code;
+  register char* r2 asm("r2") = top;
+  register auto r3 asm("r3") = then;
+  asm volatile(
+      "mov sp, r2\n mov lr, r3\n movs r4, #0\n"
+      ".irp n,5,6,7,8,9,10,11\n mov r\\n, r4\n.endr\n"
+      "bx r1" ::"r"(r0), "r"(r1), "r"(r2), "r"(r3)
+      : "memory");
+  __builtin_unreachable();
 }
 
 // The function must not return.
@@ -55,15 +113,7 @@ inline void enable_interrupt(int number) {
 
 // Makes the calling function save the preserved registers in its frame, where the collector finds them.
 [[gnu::always_inline]] inline void spill_preserved_registers() {
-  asm volatile("" ::: "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11");
+  asm volatile("" ::: VOLE_PRESERVED_REGISTERS);
 }
-
-// The registers that a call preserves, and the return address.
-#ifdef __ARM_FP
-inline constexpr int preserved_words = 25;
-#else
-inline constexpr int preserved_words = 9;
-#endif
-inline constexpr int return_address_word = 8;
 
 }  // namespace vole

@@ -40,29 +40,61 @@ inline constexpr uint32_t status_interrupts_enabled = 8;
   asm volatile("mv sp, %1\n jr %0" ::"r"(function), "r"(stack_top) : "memory");
 }
 
-// Copies [from, end), a multiple of 8 bytes. Compilers make a slower loop of this, or a call.
-[[gnu::always_inline]] inline void copy_word_pairs(void* to, const void* from, const void* end) {
+// Claiming the return address register keeps the function's prologue ahead of this.
+[[gnu::always_inline]] inline char* stack_pointer() {
+  char* pointer = nullptr;
+  asm volatile("mv %0, sp" : "=r"(pointer)::"ra");
+  return pointer;
+}
+
+#define VOLE_COPY_16_BYTES(to, from)                                                          \
+  ".irp offset,0,4,8,12\n lw t0, \\offset(" from ")\n sw t0, \\offset(" to ")\n.endr\n" \
+  "addi " to ", " to ", 16\n addi " from ", " from ", 16\n"
+
+// Copies a positive multiple of 16 bytes. Compilers make a slower loop of this, or a call.
+[[gnu::always_inline]] inline void copy_frames(void* to, const char* from, uint32_t bytes) {
+  const char* end = from + bytes;
+  asm volatile("1:\n" VOLE_COPY_16_BYTES("%0", "%1") "bne %1, %2, 1b" : "+&r"(to), "+&r"(from) : "r"(end) : "t0", "memory");
+}
+
+#define VOLE_PRESERVED_INTEGERS "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"
+#ifdef __riscv_flen
+#define VOLE_PRESERVED_REGISTERS \
+  VOLE_PRESERVED_INTEGERS, "fs0", "fs1", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11"
+#else
+#define VOLE_PRESERVED_REGISTERS VOLE_PRESERVED_INTEGERS
+#endif
+
+// Moves the stack pointer to `bottom` and copies `bytes` there, if that is positive. Returns `result`. The
+// calling function must do nothing more but return.
+[[gnu::always_inline]] inline uint32_t restore_frames(char* bottom, const char* frames, int32_t bytes, uint32_t result) {
+  const char* end = bottom + bytes;
+  asm volatile("mv sp, %1\n j 2f\n 1:\n" VOLE_COPY_16_BYTES("%1", "%2") "2: bltu %1, %3, 1b"
+               : "+&r"(result), "+&r"(bottom), "+&r"(frames)
+               : "r"(end)
+               : VOLE_PRESERVED_REGISTERS, "ra", "t0", "memory");
+  return result;
+}
+
+// Calls code(argument) on an empty stack, and has it return to `then`. Zeros in the preserved registers keep no
+// garbage alive.
+template <typename Argument>
+[[noreturn, gnu::always_inline]] inline void start_on_stack(Argument* argument, void (*code)(Argument*), char* top, void (*then)()) {
+  register Argument* a0 asm("a0") = argument;
+  register auto a1 asm("a1") = code;
+  register char* a2 asm("a2") = top;
+  register auto a3 asm("a3") = then;
   asm volatile(
-      "j 2f\n"
-      "1: lw a4, 0(%1)\n lw a5, 4(%1)\n sw a4, 0(%0)\n sw a5, 4(%0)\n"
-      "addi %0, %0, 8\n addi %1, %1, 8\n"
-      "2: bne %1, %2, 1b"
-      : "+r"(to), "+r"(from)
-      : "r"(end)
-      : "a4", "a5", "memory");
+      "mv sp, a2\n mv ra, a3\n"
+      ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n li s\\n, 0\n.endr\n"
+      "jr a1" ::"r"(a0), "r"(a1), "r"(a2), "r"(a3)
+      : "memory");
+  __builtin_unreachable();
 }
 
 // Makes the calling function save the preserved registers in its frame, where the collector finds them.
 [[gnu::always_inline]] inline void spill_preserved_registers() {
-  asm volatile("" ::: "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11");
+  asm volatile("" ::: VOLE_PRESERVED_REGISTERS);
 }
-
-// The registers that a call preserves, and the return address.
-#ifdef __riscv_flen
-inline constexpr int preserved_words = 25;
-#else
-inline constexpr int preserved_words = 13;
-#endif
-inline constexpr int return_address_word = 0;
 
 }  // namespace vole

@@ -1,5 +1,5 @@
-// Switching goroutines, and the jump that ends a recovered panic.
-#include "kernel/goroutine.h"
+// The jump that ends a recovered panic.
+#include <stdint.h>
 
 // These move r4 to r11, lr and the FPU's preserved registers to or from the memory at r1, and advance r1.
 // ARMv6-M reaches the high registers only through the low ones, so saving clobbers r4 to r7.
@@ -21,38 +21,6 @@
 #define SAVE_REGISTERS SAVE_CORE_REGISTERS
 #define LOAD_REGISTERS LOAD_CORE_REGISTERS
 #endif
-
-namespace vole {
-
-// The stack pointer moves before the frames come back, since an interrupt writes below it.
-[[gnu::naked, gnu::noinline]] bool suspend() {
-  asm volatile(
-      "push {r0-r4, lr}\n"
-      "mov r0, sp\n"
-      "bl %c0\n"
-#if __ARM_ARCH_ISA_THUMB >= 2
-      "pop {r0-r3, r12, lr}\n"
-      "cbz r2, 4f\n"
-      "cbz r1, 1f\n"
-#else
-      "ldr r0, [sp, #16]\n mov r12, r0\n ldr r0, [sp, #20]\n mov lr, r0\n"
-      "pop {r0-r3}\n add sp, #8\n"
-      "cmp r2, #0\n beq 4f\n"
-      "cmp r1, #0\n beq 1f\n"
-#endif
-      SAVE_REGISTERS
-      "1: mov sp, r3\n"
-      "mov r1, r2\n"
-      "adds r2, %1\n"
-      "b 3f\n"
-      "2: ldm r2!, {r4, r5}\n"
-      "stm r3!, {r4, r5}\n"
-      "3: cmp r3, r12\n"
-      "bne 2b\n" LOAD_REGISTERS "4: bx lr" ::"i"(plan_switch),
-      "i"(sizeof(SavedFrames)));
-}
-
-}  // namespace vole
 
 // The buffer holds the stack pointer and then the preserved registers.
 extern "C" [[gnu::naked, gnu::noinline, gnu::returns_twice]] int vole_go_mark(uint32_t* /*buffer*/) {
