@@ -4,7 +4,8 @@
 namespace vole::heap {
 namespace {
 
-constexpr size_t growth_step = 512;
+constexpr size_t growth_step = 2048;
+constexpr size_t largest_tiny = 16;
 constexpr size_t least_mark_stack = 128;
 constexpr size_t least_between_collections = size_t{256} * 1024;
 
@@ -143,8 +144,10 @@ void retire_run() {
   if (bytes > space.run_bytes && !find_run(bytes)) [[unlikely]]
     return nullptr;
   char* start = space.cursor;
-  space.cursor = start + bytes;
   space.run_bytes -= bytes;
+  // Tiny objects come from the other end than the rest, so that their deaths leave holes worth having.
+  if (bytes > largest_tiny) return start + space.run_bytes;
+  space.cursor = start + bytes;
   return start;
 }
 

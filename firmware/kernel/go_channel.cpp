@@ -122,7 +122,7 @@ void* place(const GoChannel& channel, size_t position) {
 
 // Ends in a tail call, so that a waiting goroutine has no frame of the kernel's to save.
 template <bool Send>
-[[gnu::always_inline]] inline bool transfer(GoChannel* channel, void* value) {
+[[gnu::always_inline]] inline uint32_t transfer(GoChannel* channel, void* value) {
   if (channel == nullptr) vole_go_wait_forever();
   for (;;) {
     {
@@ -131,7 +131,7 @@ template <bool Send>
       const Attempt attempt = vole_uses_select
                                   ? (Send ? try_send(*channel, value) : try_receive(*channel, value))
                                   : (Send ? send_now(*channel, value) : receive_now(*channel, value));
-      if (attempt != Attempt::must_wait) return attempt == Attempt::done;
+      if (attempt != Attempt::must_wait) return static_cast<uint32_t>(attempt);
       begin_go_wait();
       Goroutine& goroutine = this_goroutine();
       if (!has_turn_due(goroutine)) {
@@ -145,9 +145,9 @@ template <bool Send>
   return suspend();
 }
 
-[[gnu::noinline]] bool receive_from_timer(GoChannel* channel, void* value) {
+[[gnu::noinline]] uint32_t receive_from_timer(GoChannel* channel, void* value) {
   const SelectCase only{channel, value, false};
-  return vole_go_select(&only, 1, true) != 0;
+  return vole_go_select(&only, 1, true);
 }
 
 }  // namespace
@@ -168,9 +168,9 @@ bool recall_receiver(GoChannel& channel) {
 
 }  // namespace vole
 
-bool vole_go_send(vole::GoChannel* channel, void* value) { return vole::transfer<true>(channel, value); }
+[[gnu::noinline]] uint32_t vole_go_send(vole::GoChannel* channel, void* value) { return vole::transfer<true>(channel, value); }
 
-bool vole_go_receive(vole::GoChannel* channel, void* value) {
+[[gnu::noinline]] uint32_t vole_go_receive(vole::GoChannel* channel, void* value) {
   if (vole_uses_go_timers && channel != nullptr && channel->timer != nullptr) {
     return vole::receive_from_timer(channel, value);
   }

@@ -71,9 +71,9 @@ int64_t due_time(const GoTimer& timer);
 }  // namespace vole
 
 extern "C" {
-// These three return false if the channel is closed. A receiver's value may be null.
-bool vole_go_send(vole::GoChannel* channel, void* value);
-bool vole_go_receive(vole::GoChannel* channel, void* value);
+// These three return 0 if the channel is closed. A receiver's value may be null.
+uint32_t vole_go_send(vole::GoChannel* channel, void* value);
+uint32_t vole_go_receive(vole::GoChannel* channel, void* value);
 bool vole_go_close(vole::GoChannel* channel);
 int vole_go_load_count(const volatile int* count);
 // Returns twice the chosen case's index, plus 1 unless its channel is closed; or -2 for the default.

@@ -129,7 +129,7 @@ int wait_for_case(const SelectCase* cases, int count) {
     selection.timed = true;
     selection.timer.start({deadline}, &goroutine);
   }
-  const bool completed = join_queues(cases, count, selection, deadline) && suspend();
+  const bool completed = join_queues(cases, count, selection, deadline) && suspend() != 0;
   for (int index = 0; index < count; ++index) {
     if (cases[index].channel != nullptr) leave(queue_of(cases[index]), waiters[index]);
   }

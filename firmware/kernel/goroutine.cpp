@@ -68,11 +68,11 @@ void count_goroutine(int change) {
 
 // Every waiting goroutine is in this function, with the preserved registers in its frame. So after the stack has
 // changed hands, the function's own return is the next goroutine's.
-[[gnu::noinline]] bool suspend() {
+[[gnu::noinline]] uint32_t suspend() {
   Executor& executor = this_executor();
   Goroutine& next = next_goroutine(executor);
   Goroutine* current = executor.goroutine;
-  if (!vole_go_starts_goroutines || &next == current) return next.outcome != 0;
+  if (!vole_go_starts_goroutines || &next == current) return next.outcome;
   if (current != nullptr) save_frames(executor, *current, next);
   executor.goroutine = &next;
   char* bottom = next.stack_pointer;
@@ -83,9 +83,7 @@ void count_goroutine(int change) {
     start_on_stack(function, function->code, executor.shared_top, vole_go_exit);
   }
   if (vole_uses_threads) vole_write_barrier(next.frames, next.frames_capacity);
-  const uint32_t outcome = restore_frames(bottom, next.frames, executor.shared_top - bottom, next.outcome);
-  __builtin_assume(outcome <= 1);
-  return outcome != 0;
+  return restore_frames(bottom, next.frames, executor.shared_top - bottom, next.outcome);
 }
 
 void start_goroutine(Closure<>* function, uint8_t thread) {
@@ -207,7 +205,7 @@ bool vole_go_wait_in(vole::RunnableQueue* queue, uint32_t state, const uint8_t* 
     if (vole_uses_threads && owner != nullptr) vole::this_executor().lends_to = owner;
   }
   vole_go_unlock(state);
-  return vole::suspend();
+  return vole::suspend() != 0;
 }
 
 uint8_t vole_go_wake_first(vole::RunnableQueue* queue, const uint8_t* owner) {

@@ -19,7 +19,7 @@
 namespace vole {
 
 // Runs the thread's other tasks until this goroutine is ready again, and returns its outcome.
-bool suspend();
+uint32_t suspend();
 
 [[gnu::always_inline]] inline Goroutine& this_goroutine() {
   Executor& executor = this_executor();

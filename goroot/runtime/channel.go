@@ -26,11 +26,11 @@ type selectCase struct {
 
 //export vole_go_send
 //go:noescape
-func kernelSend(c *channel, value unsafe.Pointer) bool
+func kernelSend(c *channel, value unsafe.Pointer) (open uint32)
 
 //export vole_go_receive
 //go:noescape
-func kernelReceive(c *channel, value unsafe.Pointer) bool
+func kernelReceive(c *channel, value unsafe.Pointer) (open uint32)
 
 //export vole_go_close
 //go:noescape
@@ -54,13 +54,17 @@ func chanMake(elemSize uintptr, layout abi.Layout, capacity int) *channel {
 
 func panicClosedSend() { panicPlain("send on closed channel") }
 
+// These two add no frame for a waiting goroutine to save.
+
+//go:inline
 func chanSend(c *channel, value unsafe.Pointer) {
-	if !kernelSend(c, value) {
+	if kernelSend(c, value) == 0 {
 		panicClosedSend()
 	}
 }
 
-func chanReceive(c *channel, value unsafe.Pointer) bool { return kernelReceive(c, value) }
+//go:inline
+func chanReceive(c *channel, value unsafe.Pointer) bool { return kernelReceive(c, value) != 0 }
 
 func chanClose(c *channel) {
 	if c == nil {
