@@ -5,6 +5,7 @@
    sections, which loaders would spend time on clearing. */
 vole_stack_bottom = ORIGIN(RAM);
 vole_stack_top = ALIGN(vole_stack_bottom + vole_stack_size, 16);
+vole_shared_stack_top = vole_stack_top - vole_main_frames_size;
 vole_interrupt_stack_bottom = vole_stack_top;
 vole_interrupt_stack_top = ALIGN(vole_interrupt_stack_bottom + vole_interrupt_stack_size, 16);
 

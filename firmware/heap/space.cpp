@@ -4,7 +4,7 @@
 namespace vole::heap {
 namespace {
 
-constexpr size_t growth_step = 2048;
+constexpr size_t growth_step = 1024;
 constexpr size_t largest_tiny = 16;
 constexpr size_t least_mark_stack = 128;
 constexpr size_t least_between_collections = size_t{256} * 1024;
@@ -51,7 +51,7 @@ bool run_from_hole(size_t bytes, size_t limit, bool thorough) {
 bool run_from_top(size_t bytes, size_t limit) {
   const size_t start = space.top;
   if (start + bytes > limit) return false;
-  size_t end = (start + bytes + growth_step - 1) & ~(growth_step - 1);
+  size_t end = (start + start / 8 + bytes + growth_step - 1) & ~(growth_step - 1);
   if (end > space.capacity) end = space.capacity;
   for (size_t block = start / block_bytes; block != end / block_bytes; ++block) tag_words()[block] = 0;
   tag_words()[end / block_bytes] = hole;

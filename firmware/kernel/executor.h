@@ -66,7 +66,8 @@ struct RunnableQueue {
     } else {
       last->next = first.next;
     }
-    first.next = nullptr;
+    // Only wakers and select statements ask whether something is queued.
+    if (vole_uses_wakers || vole_uses_select) first.next = nullptr;
     return first;
   }
 };

@@ -8,31 +8,39 @@ namespace {
 
 using Word [[gnu::may_alias]] = uint32_t;
 
-// A null source stands for zeros, and a null destination for no interest.
+[[gnu::noinline]] void clear(const GoChannel& channel, void* to) {
+  if (to == nullptr) return;
+  if (barrier_needed()) shade(to, channel.element_bytes);
+  __builtin_memset(to, 0, channel.element_bytes);
+}
+
+// A null destination stands for a receiver that drops the value.
 [[gnu::noinline, clang::no_builtin]] void move(const GoChannel& channel, void* to, const void* from) {
   size_t bytes = channel.element_bytes;
   if (to == nullptr) return;
   if (barrier_needed()) {
     shade(to, bytes);
-    if (from != nullptr) shade(from, bytes);
+    shade(from, bytes);
   }
+  auto* out = static_cast<char*>(to);
+  const auto* in = static_cast<const char*>(from);
   if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) % sizeof(Word) == 0) {
-    for (size_t words = bytes / sizeof(Word); words-- != 0;) {
-      static_cast<Word*>(to)[words] = from == nullptr ? 0 : static_cast<const Word*>(from)[words];
+    while (!__builtin_sub_overflow(bytes, sizeof(Word), &bytes)) {
+      *reinterpret_cast<Word*>(out + bytes) = *reinterpret_cast<const Word*>(in + bytes);
     }
   } else {
-    while (bytes-- != 0) static_cast<char*>(to)[bytes] = from == nullptr ? '\0' : static_cast<const char*>(from)[bytes];
+    while (bytes-- != 0) out[bytes] = in[bytes];
   }
 }
 
-// Most values that go straight across are one word.
+// Most values that go straight across are one word. A program with select has more to gain from small code.
 [[gnu::always_inline]] inline void hand_over(const GoChannel& channel, void* to, const void* from) {
 #ifdef __ARM_FEATURE_UNALIGNED
   constexpr uintptr_t misaligned = 0;
 #else
   const uintptr_t misaligned = (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word);
 #endif
-  if (channel.element_bytes == sizeof(Word) && to != nullptr && misaligned == 0 && !barrier_needed()) {
+  if (!vole_uses_select && channel.element_bytes == sizeof(Word) && to != nullptr && misaligned == 0 && !barrier_needed()) {
 #ifdef __ARM_FEATURE_UNALIGNED
     __builtin_memcpy(to, from, sizeof(Word));
 #else
@@ -77,9 +85,9 @@ void* place(const GoChannel& channel, size_t position) {
 }
 
 [[gnu::noinline]] void take(GoChannel& channel, void* value) {
-  void* oldest = place(channel, 0);
+  void* oldest = channel.buffer + channel.first * channel.element_bytes;
   move(channel, value, oldest);
-  move(channel, oldest, nullptr);
+  if (channel.holds_pointers) clear(channel, oldest);
   --channel.count;
   if (++channel.first == channel.capacity) channel.first = 0;
 }
@@ -112,7 +120,7 @@ void* place(const GoChannel& channel, size_t position) {
   } else if (channel.count != 0) {
     take(channel, value);
   } else if (channel.closed) {
-    move(channel, value, nullptr);
+    clear(channel, value);
     return Attempt::closed;
   } else {
     return Attempt::must_wait;
@@ -189,7 +197,7 @@ bool vole_go_close(vole::GoChannel* channel) {
     if (!receives && channel->senders.empty()) return true;
     vole::Goroutine* waiting = vole::claim(receives ? channel->receivers : channel->senders);
     if (waiting == nullptr) continue;
-    if (receives) vole::move(*channel, vole::slot_of(*waiting), nullptr);
+    if (receives) vole::clear(*channel, vole::slot_of(*waiting));
     vole::finish(*waiting, vole::Attempt::closed);
   }
 }

@@ -23,6 +23,7 @@ struct GoChannel {
   char* buffer;
   GoTimer* timer;
   bool closed;
+  bool holds_pointers;
 };
 
 struct SelectCase {

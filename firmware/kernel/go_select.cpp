@@ -19,38 +19,44 @@ RunnableQueue& queue_of(const SelectCase& each) {
   return each.send ? each.channel->senders : each.channel->receivers;
 }
 
-// Whether the case may be able to go on. A select's own waiters are no partners for it.
-bool looks_ready(const SelectCase& each, const Selection* own) {
-  const GoChannel& channel = *each.channel;
-  if (channel.closed || channel.count != (each.send ? channel.capacity : 0)) return true;
-  const Runnable* last = each.send ? channel.receivers.last : channel.senders.last;
-  if (last == nullptr) return false;
-  for (const Runnable* waiter = last; own != nullptr && waiter->kind == Runnable::Kind::select_case &&
-                                      static_cast<const SelectWaiter*>(waiter)->selection == own;) {
-    waiter = waiter->next;
-    if (waiter == last) return false;
-  }
-  return true;
+[[gnu::always_inline]] inline const Runnable* last_partner(const SelectCase& each) {
+  return each.send ? each.channel->receivers.last : each.channel->senders.last;
 }
 
-// Completes one of the ready cases, each as likely as the others.
-int run_ready_case(const SelectCase* cases, int count) {
-  for (;;) {
-    int picked = -1;
-    uint32_t ready = 0;
-    for (int index = 0; index < count; ++index) {
-      const SelectCase& each = cases[index];
-      if (each.channel == nullptr) continue;
-      if (vole_uses_go_timers && each.channel->timer != nullptr) fire_if_due(*each.channel->timer);
-      if (looks_ready(each, nullptr) && (++ready == 1 || random_below(ready) == 0)) picked = index;
-    }
-    if (picked < 0) return no_case;
-    const SelectCase& each = cases[picked];
-    const LockIf lock(kernel_is_preempted());
-    const Attempt attempt =
-        each.send ? try_send(*each.channel, each.value) : try_receive(*each.channel, each.value);
-    if (attempt != Attempt::must_wait) return 2 * picked + static_cast<int>(attempt);
+[[gnu::always_inline]] inline bool needs_no_partner(const SelectCase& each) {
+  const GoChannel& channel = *each.channel;
+  return channel.count != (each.send ? channel.capacity : 0) || channel.closed;
+}
+
+// A select's own waiters are no partners for it.
+bool became_ready(const SelectCase& each, const Selection& own) {
+  if (needs_no_partner(each)) return true;
+  const Runnable* last = last_partner(each);
+  for (const Runnable* waiter = last; waiter != nullptr; waiter = waiter->next == last ? nullptr : waiter->next) {
+    if (waiter->kind != Runnable::Kind::select_case || static_cast<const SelectWaiter*>(waiter)->selection != &own) return true;
   }
+  return false;
+}
+
+// One of the cases that look ready, each as likely as the others, or null.
+[[gnu::noinline]] const SelectCase* pick_case(const SelectCase* each, const SelectCase* end) {
+  const SelectCase* picked = nullptr;
+  for (uint32_t ready = 0; each != end; ++each) {
+    if (each->channel == nullptr) continue;
+    if (vole_uses_go_timers && each->channel->timer != nullptr) fire_if_due(*each->channel->timer);
+    if (!needs_no_partner(*each) && last_partner(*each) == nullptr) continue;
+    if (++ready == 1 || random_below(ready) == 0) picked = each;
+  }
+  return picked;
+}
+
+int run_ready_case(const SelectCase* cases, int count) {
+  while (const SelectCase* each = pick_case(cases, cases + count)) {
+    const LockIf lock(kernel_is_preempted());
+    const Attempt attempt = each->send ? try_send(*each->channel, each->value) : try_receive(*each->channel, each->value);
+    if (attempt != Attempt::must_wait) return 2 * static_cast<int>(each - cases) + static_cast<int>(attempt);
+  }
+  return no_case;
 }
 
 void leave(RunnableQueue& queue, SelectWaiter& waiter) {
@@ -90,7 +96,7 @@ bool join_queues(const SelectCase* cases, int count, Selection& selection, int64
     const LockIf lock(kernel_is_preempted());
     if (user_code_preempts() || vole_uses_go_timers) {
       if (!selection.open()) break;
-      if (looks_ready(each, &selection) || timer_comes_before(*each.channel, deadline)) {
+      if (became_ready(each, selection) || timer_comes_before(*each.channel, deadline)) {
         selection.chosen = Selection::look_again;
         if (vole_uses_go_timers) selection.timer.cancel();
         return false;

@@ -7,16 +7,13 @@
 
 extern "C" {
 
-// For a thread that does not say. The build replaces this where it can bound what goroutines need.
-[[gnu::weak]] extern const size_t vole_thread_stack_bytes = 4096;
-
 int vole_go_cores() { return VOLE_CORES; }
 
 // A thread lasts as long as the program. Its own function only hands the stack to its goroutines.
 uint8_t vole_go_new_thread(uint8_t priority, uint8_t core, size_t stack_bytes, const char* name) {
   if (VOLE_CORES > 1 && core != 0) vole_uses_second_core = true;
   auto* thread = new (vole::allocate_pinned(sizeof(vole::Executor))) vole::Executor;
-  if (stack_bytes == 0) stack_bytes = vole_thread_stack_bytes;
+  if (stack_bytes == 0) stack_bytes = reinterpret_cast<size_t>(vole_thread_stack_size);
   const size_t bytes = stack_bytes + vole::stack_margin + vole_tls_size() + 32;
   thread->stack_bottom = static_cast<char*>(vole_alloc(bytes, vole::layout_no_pointers));
   thread->stack_top = thread->stack_bottom + bytes - 1;

@@ -4,7 +4,7 @@
 // is next are its frames copied to the heap, and that one's copied back to the addresses that they had. So a
 // goroutine costs what it holds while waiting, and a lone sleeper costs no copying at all.
 //
-// The top sixteenth of the main stack is the main goroutine's alone, so it is seldom copied at all.
+// The top of the main stack is the main goroutine's alone, so it is seldom copied at all.
 //
 // Nothing may point into a waiting goroutine's frames except the values that it offers to channels. Those
 // pointers follow the frames to the heap.

@@ -22,7 +22,7 @@ void vole_start() {
   vole::guard_main_stack();
   if (vole_go_starts_goroutines) {
     vole::main_executor.goroutine = &vole::main_executor.first_goroutine;
-    vole::main_executor.shared_top = vole_stack_top - (vole_stack_top - vole_stack_bottom) / 256 * 16;
+    vole::main_executor.shared_top = vole_shared_stack_top;
   }
   if (vole_uses_threads) vole::enable_thread_switching();
   vole_go_main();

@@ -16,6 +16,7 @@ type channel struct {
 	buffer             unsafe.Pointer
 	timer              unsafe.Pointer
 	closed             bool
+	holdsPointers bool
 }
 
 type selectCase struct {
@@ -42,7 +43,7 @@ func kernelSelect(cases *selectCase, count int, block bool) int
 
 // A channel that never leaves its goroutine may lie on the stack: nobody else can touch it while that waits.
 func chanMake(elemSize uintptr, layout abi.Layout, capacity int) *channel {
-	c := &channel{elemSize: elemSize, capacity: capacity}
+	c := &channel{elemSize: elemSize, capacity: capacity, holdsPointers: layout != nil}
 	if capacity != 0 {
 		if capacity < 0 || !arrayFits(uintptr(capacity), elemSize) {
 			panicMakeChannel()

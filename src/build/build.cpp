@@ -1,5 +1,7 @@
 #include "build/build.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 #include <algorithm>
 
 #include "build/clang.h"
@@ -103,8 +105,10 @@ std::string build_program(const Options& given) {
 
   codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count,
                         named_handlers(options.target)};
-  objects.insert(objects.begin(), {"the program", codegen::compile_program(program, code, dumps)});
-  std::string elf = link(options, objects, libraries);
+  codegen::CompiledProgram compiled = codegen::compile_program(program, code, dumps);
+  if (options.print_stacks) llvm::errs() << codegen::describe(compiled.stacks);
+  objects.insert(objects.begin(), {"the program", std::move(compiled.object)});
+  std::string elf = link(options, compiled.stacks, objects, libraries);
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
   return elf;
 }

@@ -55,11 +55,29 @@ std::string describe_overflow(llvm::StringRef messages, const target::Target& ta
          " has";
 }
 
-Strings layout_flags(const Options& options) {
+// A stack is as large as its bound. Where there is none, or -stack-size is given, the target says.
+Strings stack_flags(const Options& options, const codegen::StackBounds& stacks) {
+  uint32_t size = options.target.stack_size.value_or(0);
+  // The top of the main stack that goroutines leave to main, so that its frames need not be copied.
+  uint32_t main_part = size / 256 * 16;
+  std::optional<uint32_t> goroutines = stacks.goroutines ? stacks.goroutines->bytes : 0;
+  if (!options.stack_size_given && stacks.main.bytes && goroutines) {
+    main_part = stacks.goroutines ? std::min(*stacks.main.bytes, 512U) : 0;
+    size = std::max(*stacks.main.bytes, main_part + *goroutines);
+  }
+  uint32_t thread = goroutines.value_or(std::min(options.target.stack_size.value_or(0), 64U << 10));
+  // Handlers may nest, so their bound only ever adds to the target's size.
+  uint32_t interrupts = options.target.interrupt_stack_size.value_or(0);
+  interrupts = std::max(interrupts, stacks.handlers.bytes.value_or(0));
+  return {"--defsym=vole_stack_size=" + std::to_string(size),
+          "--defsym=vole_main_frames_size=" + std::to_string(main_part),
+          "--defsym=vole_thread_stack_size=" + std::to_string(thread),
+          "--defsym=vole_interrupt_stack_size=" + std::to_string(interrupts)};
+}
+
+Strings layout_flags(const Options& options, const codegen::StackBounds& stacks) {
   const target::Target& target = options.target;
-  Strings flags = {
-      "--defsym=vole_stack_size=" + std::to_string(target.stack_size.value_or(0)),
-      "--defsym=vole_interrupt_stack_size=" + std::to_string(target.interrupt_stack_size.value_or(0))};
+  Strings flags = stack_flags(options, stacks);
   for (const std::string& folder : target.folders) append(flags, {"-L", folder});
   append(flags, {"-L", parent_folder(target.linker_script), "-L", data_root(), "-T", target.linker_script});
   if (!options.debug_info) flags.emplace_back("--strip-debug");
@@ -69,10 +87,10 @@ Strings layout_flags(const Options& options) {
 
 }  // namespace
 
-std::string link(const Options& options, const std::vector<ObjectFile>& objects,
+std::string link(const Options& options, const codegen::StackBounds& stacks, const std::vector<ObjectFile>& objects,
                  const std::vector<ObjectFile>& libraries) {
   Strings command = {"ld.lld", "--gc-sections", "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
-  append(command, layout_flags(options));
+  append(command, layout_flags(options, stacks));
   std::deque<MemoryFile> files;
   Strings names;
   auto add = [&](const std::vector<ObjectFile>& inputs) {

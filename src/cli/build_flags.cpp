@@ -61,6 +61,7 @@ BuildFlags::BuildFlags(Flags& flags) {
             options_.dump_folder);
   flags.add("print-allocs", "PATTERN", "say why the functions that match allocate on the heap",
             options_.print_allocs);
+  flags.add_switch("print-stacks", "give each stack's deepest chain of calls, or what prevents a bound", options_.print_stacks);
   flags.add("compile-commands", "FILE", "write a compile_commands.json for C and C++",
             options_.compile_commands);
   flags.add("tags", "LIST", "more build tags, apart by commas or spaces", [this](const std::string& list) {
@@ -89,6 +90,7 @@ build::Options BuildFlags::options(const Arguments& operands) const {
   options.target = target::load_target(target_);
   if (!serial_.empty()) options.target.serial = serial_;
   if (stack_size_) options.target.stack_size = stack_size_;
+  options.stack_size_given = stack_size_.has_value();
   options.inputs = operands;
   options.optimization = llvm::StringSwitch<Optimization>(optimization_)
                              .Case("0", Optimization::none)

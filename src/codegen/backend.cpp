@@ -18,6 +18,7 @@
 #include "codegen/native_symbols.h"
 #include "codegen/stages.h"
 #include "support/error.h"
+#include "support/process.h"
 
 namespace vole::codegen {
 namespace {
@@ -149,7 +150,7 @@ void list_definitions(const llvm::Module& module, std::vector<std::string>& name
 
 }  // namespace
 
-std::string compile_program(const Program& program, const Options& options, DumpFolder& dumps) {
+CompiledProgram compile_program(const Program& program, const Options& options, DumpFolder& dumps) {
   const NativeSymbols& native = *program.native;
   Session session;
   ModulePointer firmware = session.open(program.firmware, "the firmware");
@@ -188,7 +189,8 @@ std::string compile_program(const Program& program, const Options& options, Dump
   internalize(*module, native, roots_and_hooks);
   optimizer.remove_dead_code(*module);
   KernelFeatures features = resolve_kernel_features(*module, optimizer);
-  insert_write_barriers(*module, features);
+  if (features.handlers) llvm::errs() << warn_about_handlers(*module, options);
+  insert_write_barriers(*module, options, features);
   if (features.threads) roots.emplace_back(frame_check);
   internalize(*module, native, roots);
   optimizer.remove_dead_code(*module);
@@ -208,9 +210,11 @@ std::string compile_program(const Program& program, const Options& options, Dump
 
   if (dumps.enabled())
     dumps.write("assembly.s", generate_code(*llvm::CloneModule(*module), *machine, Output::assembly));
+  MemoryFile frames;
+  machine->Options.StackUsageOutput = frames.path();
   std::string object = generate_code(*module, *machine, Output::object);
   session.check();
-  return object;
+  return {std::move(object), bound_stacks(*module, frames.read())};
 }
 
 JoinedBitcode join_bitcode(const std::vector<Bitcode>& files) {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "codegen/stack_bounds.h"
 #include "support/dump_folder.h"
 
 namespace llvm {
@@ -48,7 +49,12 @@ struct Options {
   std::map<std::string, int> named_handlers;
 };
 
-std::string compile_program(const Program& program, const Options& options, DumpFolder& dumps);
+struct CompiledProgram {
+  std::string object;
+  StackBounds stacks;
+};
+
+CompiledProgram compile_program(const Program& program, const Options& options, DumpFolder& dumps);
 
 struct JoinedBitcode {
   std::string with_debug_info;

@@ -1,6 +1,9 @@
 #include "codegen/kernel.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
@@ -12,6 +15,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "codegen/callees.h"
 #include "codegen/stages.h"
 
 namespace vole::codegen {
@@ -61,36 +65,56 @@ auto flags_in_use(llvm::Module& module) {
 
 // ---- Barriers
 
-// What the program's interrupt handlers can call. A call through a pointer may reach any function of its type
-// whose address is taken.
-Functions reachable_from_handlers(llvm::Module& module) {
-  Functions reached;
+// Each function that a handler can reach, and the call by which it first does.
+using CallsByCallee = llvm::MapVector<llvm::Function*, const llvm::Instruction*>;
+
+CallsByCallee reachable_from_handlers(llvm::Module& module, const Options& options,
+                                      llvm::function_ref<bool(const llvm::CallBase&)> follows) {
+  Callees callees(module);
+  CallsByCallee reached;
+  for (const auto& [name, number] : options.named_handlers) {
+    if (llvm::Function* handler = module.getFunction(name)) reached.insert({handler, nullptr});
+  }
   if (llvm::Function* claim = module.getFunction("vole_claim_interrupt")) {
+    auto* handler_type = llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), false);
     for (llvm::User* user : claim->users()) {
       auto* call = llvm::dyn_cast<llvm::CallBase>(user);
-      if (auto* handler = call ? llvm::dyn_cast<llvm::Function>(call->getArgOperand(1)) : nullptr)
-        reached.insert(handler);
+      if (!call) continue;
+      // The argument may become a constant only when the caller is inlined.
+      auto* named = llvm::dyn_cast<llvm::Function>(call->getArgOperand(1));
+      for (llvm::Function* handler : named ? std::vector{named} : callees.of_type(handler_type)) reached.insert({handler, nullptr});
     }
   }
-  llvm::SmallPtrSet<llvm::FunctionType*, 8> indirect_types;
   for (size_t index = 0; index < reached.size(); ++index) {
-    for (llvm::Instruction& instruction : llvm::instructions(*reached[index])) {
-      auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (!call || call->isInlineAsm()) continue;
-      if (auto* callee = llvm::dyn_cast<llvm::Function>(call->getCalledOperand())) {
-        reached.insert(callee);
-      } else if (indirect_types.insert(call->getFunctionType()).second) {
-        // A function that ignores its closure may have been declared without it.
-        llvm::ArrayRef<llvm::Type*> parameters = call->getFunctionType()->params();
-        for (llvm::Function& candidate : module) {
-          llvm::ArrayRef<llvm::Type*> taken = candidate.getFunctionType()->params();
-          bool fits = taken == parameters || (!parameters.empty() && taken == parameters.drop_back());
-          if (fits && candidate.hasAddressTaken()) reached.insert(&candidate);
-        }
-      }
+    for (const llvm::Instruction& instruction : llvm::instructions(*reached.begin()[index].first)) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (!call || !follows(*call)) continue;
+      for (llvm::Function* callee : callees.of(*call)) reached.insert({callee, call});
     }
   }
   return reached;
+}
+
+// A panic ends the handler anyway, a select with a default case does not wait, and too many functions have the
+// type func() for a guess to be worth a warning.
+bool is_worth_a_warning(const llvm::CallBase& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (!callee) return call.getFunctionType() != plain_closure_type(call.getContext());
+  llvm::StringRef name = callee->getName();
+  if (name == "runtime.chanSelect") {
+    return llvm::none_of(call.args(), [](const llvm::Use& argument) {
+      const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(argument.get());
+      return constant && constant->getBitWidth() <= 8 && constant->isZero();
+    });
+  }
+  return !name.starts_with("runtime.panic") && !llvm::isa<llvm::UnreachableInst>(call.getParent()->getTerminator());
+}
+
+const char* offence_of(const llvm::Function& function) {
+  return llvm::StringSwitch<const char*>(function.getName())
+      .Cases({"vole_alloc", "vole_go_spawn"}, "allocate")
+      .Cases({"vole_go_send", "vole_go_receive", "vole_go_select", "vole_go_sleep", "vole_go_wait_in"}, "wait")
+      .Default(nullptr);
 }
 
 bool holds_pointer(const llvm::Type* type) {
@@ -154,13 +178,6 @@ uint64_t local_bytes(llvm::Function& function) {
   return bytes;
 }
 
-bool is_only_a_vector(const llvm::Function& function) {
-  const llvm::GlobalVariable* vectors = function.getParent()->getNamedGlobal("vole_vectors");
-  return vectors && function.hasLocalLinkage() && llvm::all_of(function.users(), [&](const llvm::User* user) {
-           return user == vectors->getInitializer();
-         });
-}
-
 // Each stack has a margin for the kernel's own calls, and for a last small frame.
 bool needs_stack_check(llvm::Function& function) {
   constexpr uint64_t small_frame = 64;
@@ -218,14 +235,38 @@ KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimize
 }
 
 // Any function can be started on any thread, so with threads all of them need barriers.
-void insert_write_barriers(llvm::Module& module, KernelFeatures features) {
+void insert_write_barriers(llvm::Module& module, const Options& options, KernelFeatures features) {
   llvm::Function* barrier = module.getFunction(write_barrier);
   if (!barrier || !features.heap || !(features.threads || features.handlers)) return;
-  Functions preempting = reachable_from_handlers(module);
+  CallsByCallee preempting = reachable_from_handlers(module, options, [](const llvm::CallBase&) { return true; });
   for (llvm::Function& function : module) {
     if (!function.hasFnAttribute(go_attribute)) continue;
     if (features.threads || preempting.contains(&function)) insert_barriers_in(function, *barrier);
   }
+}
+
+std::string warn_about_handlers(llvm::Module& module, const Options& options) {
+  CallsByCallee reached = reachable_from_handlers(module, options, [](const llvm::CallBase& call) {
+    return !offence_of(*call.getFunction()) && is_worth_a_warning(call);
+  });
+  std::string warnings;
+  for (auto [function, last_call] : reached) {
+    const char* offence = offence_of(*function);
+    if (!offence || !last_call || !last_call->getFunction()->hasFnAttribute(go_attribute)) continue;
+    std::string chain;
+    std::string place;
+    for (const llvm::Instruction* call = last_call; call; call = reached.lookup(const_cast<llvm::Function*>(call->getFunction()))) {
+      const llvm::Function& caller = *call->getFunction();
+      if (!caller.hasFnAttribute(go_attribute) || caller.getName().starts_with("vole")) continue;
+      chain = caller.getName().str() + (chain.empty() ? "" : " -> ") + chain;
+      const llvm::DILocation* location = call->getDebugLoc();
+      if (location && (place.empty() || caller.getName().starts_with("main."))) {
+        place = llvm::formatv("{0}:{1}:{2}: ", location->getFilename(), location->getLine(), location->getColumn());
+      }
+    }
+    warnings += llvm::formatv("{0}warning: an interrupt handler may {1}, which stops the program: {2} [handler-{1}s]\n", place, offence, chain);
+  }
+  return warnings;
 }
 
 void insert_stack_checks(llvm::Module& module) {

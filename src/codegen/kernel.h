@@ -9,6 +9,7 @@
 namespace vole::codegen {
 
 class Optimizer;
+struct Options;
 
 // Which of the flags in firmware/kernel/features.h hold, of those that matter here.
 struct KernelFeatures {
@@ -27,7 +28,10 @@ std::vector<std::string> declare_kernel_hooks(llvm::Module& module);
 KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimizer);
 
 // Has Go code that can run during a collection report the memory that it overwrites.
-void insert_write_barriers(llvm::Module& module, KernelFeatures features);
+void insert_write_barriers(llvm::Module& module, const Options& options, KernelFeatures features);
+
+// Returns a warning, with the chain of calls, for each way in which a handler written in Go may wait or allocate.
+std::string warn_about_handlers(llvm::Module& module, const Options& options);
 
 // The firmware's function that insert_stack_checks copies into others, and then removes.
 inline constexpr const char* frame_check = "vole_check_frame";
