@@ -143,7 +143,8 @@ void finish_marking() {
     // The running goroutine's last copy of its frames would keep garbage alive.
     Goroutine* running = this_executor().goroutine;
     if (running != nullptr) {
-      if (static_cast<size_t>(static_cast<char*>(running->slot) - running->frames) < running->frames_capacity) running->slot = nullptr;
+      if (static_cast<size_t>(static_cast<char*>(running->slot) - running->frames) < running->frames_capacity)
+        running->slot = nullptr;
       running->frames = nullptr;
       running->frames_capacity = 0;
     }

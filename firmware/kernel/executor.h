@@ -76,10 +76,10 @@ struct RunnableQueue {
 struct Executor {
   RunnableQueue ready_tasks;
   Goroutine* goroutine = nullptr;  // whose frames are on the stack; null once it has ended
-  char* shared_top = nullptr;  // where the frames of goroutines start
+  char* shared_top = nullptr;      // where the frames of goroutines start
   Goroutine first_goroutine;       // stands for the thread's own function
   Runnable blocker;                // wakes the thread itself while it blocks
-  uint16_t operations = 0;  // how many are waited for; while any is, an interrupt may come
+  uint16_t operations = 0;         // how many are waited for; while any is, an interrupt may come
   bool in_job = false;
   bool unblocked = false;  // the blocker has been woken
 

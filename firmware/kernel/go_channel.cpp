@@ -38,9 +38,11 @@ using Word [[gnu::may_alias]] = uint32_t;
 #ifdef __ARM_FEATURE_UNALIGNED
   constexpr uintptr_t misaligned = 0;
 #else
-  const uintptr_t misaligned = (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word);
+  const uintptr_t misaligned =
+      (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word);
 #endif
-  if (!vole_uses_select && channel.element_bytes == sizeof(Word) && to != nullptr && misaligned == 0 && !barrier_needed()) {
+  if (!vole_uses_select && channel.element_bytes == sizeof(Word) && to != nullptr && misaligned == 0 &&
+      !barrier_needed()) {
 #ifdef __ARM_FEATURE_UNALIGNED
     __builtin_memcpy(to, from, sizeof(Word));
 #else
@@ -176,7 +178,9 @@ bool recall_receiver(GoChannel& channel) {
 
 }  // namespace vole
 
-[[gnu::noinline]] uint32_t vole_go_send(vole::GoChannel* channel, void* value) { return vole::transfer<true>(channel, value); }
+[[gnu::noinline]] uint32_t vole_go_send(vole::GoChannel* channel, void* value) {
+  return vole::transfer<true>(channel, value);
+}
 
 [[gnu::noinline]] uint32_t vole_go_receive(vole::GoChannel* channel, void* value) {
   if (vole_uses_go_timers && channel != nullptr && channel->timer != nullptr) {

@@ -32,8 +32,11 @@ RunnableQueue& queue_of(const SelectCase& each) {
 bool became_ready(const SelectCase& each, const Selection& own) {
   if (needs_no_partner(each)) return true;
   const Runnable* last = last_partner(each);
-  for (const Runnable* waiter = last; waiter != nullptr; waiter = waiter->next == last ? nullptr : waiter->next) {
-    if (waiter->kind != Runnable::Kind::select_case || static_cast<const SelectWaiter*>(waiter)->selection != &own) return true;
+  for (const Runnable* waiter = last; waiter != nullptr;
+       waiter = waiter->next == last ? nullptr : waiter->next) {
+    if (waiter->kind != Runnable::Kind::select_case ||
+        static_cast<const SelectWaiter*>(waiter)->selection != &own)
+      return true;
   }
   return false;
 }
@@ -53,7 +56,8 @@ bool became_ready(const SelectCase& each, const Selection& own) {
 int run_ready_case(const SelectCase* cases, int count) {
   while (const SelectCase* each = pick_case(cases, cases + count)) {
     const LockIf lock(kernel_is_preempted());
-    const Attempt attempt = each->send ? try_send(*each->channel, each->value) : try_receive(*each->channel, each->value);
+    const Attempt attempt =
+        each->send ? try_send(*each->channel, each->value) : try_receive(*each->channel, each->value);
     if (attempt != Attempt::must_wait) return 2 * static_cast<int>(each - cases) + static_cast<int>(attempt);
   }
   return no_case;

@@ -43,13 +43,15 @@ void count_goroutine(int change) {
   goroutine.frames_capacity = bytes;
 }
 
-// Copies what the running goroutine has in the shared part of the stack to the heap, and makes `next` current.
+// Copies what the running goroutine has in the shared part of the stack to the heap, and makes `next`
+// current.
 [[gnu::always_inline]] inline void save_frames(Executor& executor, Goroutine& goroutine, Goroutine& next) {
   char* bottom = stack_pointer();
   goroutine.stack_pointer = bottom;
   const intptr_t bytes = executor.shared_top - bottom;
   if (bytes <= 0) return;
-  if (goroutine.frames_capacity < static_cast<size_t>(bytes)) [[unlikely]] grow_frames(goroutine, bytes);
+  if (goroutine.frames_capacity < static_cast<size_t>(bytes)) [[unlikely]]
+    grow_frames(goroutine, bytes);
   // A handler or another thread may deliver a value to the slot during the copy. That happens once at most.
   for (;;) {
     if (user_code_preempts()) goroutine.slot_written = false;
@@ -66,8 +68,8 @@ void count_goroutine(int change) {
 
 }  // namespace
 
-// Every waiting goroutine is in this function, with the preserved registers in its frame. So after the stack has
-// changed hands, the function's own return is the next goroutine's.
+// Every waiting goroutine is in this function, with the preserved registers in its frame. So after the stack
+// has changed hands, the function's own return is the next goroutine's.
 [[gnu::noinline]] uint32_t suspend() {
   Executor& executor = this_executor();
   Goroutine& next = next_goroutine(executor);
@@ -87,7 +89,8 @@ void count_goroutine(int change) {
 }
 
 void start_goroutine(Closure<>* function, uint8_t thread) {
-  const size_t unused = vole_uses_go_locals ? 0 : sizeof(Goroutine::go_locals) + (vole_uses_scratch ? 0 : sizeof(void*));
+  const size_t unused =
+      vole_uses_go_locals ? 0 : sizeof(Goroutine::go_locals) + (vole_uses_scratch ? 0 : sizeof(void*));
   auto* goroutine = static_cast<Goroutine*>(allocate_pinned(sizeof(Goroutine) - unused));
   goroutine->slot = function;
   goroutine->thread = thread;

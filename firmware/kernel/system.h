@@ -8,8 +8,8 @@
 
 extern "C" {
 
-// From the build: where the frames of main's fellow goroutines start, and, as its address, the size of a thread's
-// stack if the program gives none.
+// From the build: where the frames of main's fellow goroutines start, and, as its address, the size of a
+// thread's stack if the program gives none.
 extern char vole_shared_stack_top[], vole_thread_stack_size[];
 
 // Whether the program holds a `go` statement. If not, the main goroutine never leaves the stack.

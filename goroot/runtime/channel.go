@@ -16,7 +16,7 @@ type channel struct {
 	buffer             unsafe.Pointer
 	timer              unsafe.Pointer
 	closed             bool
-	holdsPointers bool
+	holdsPointers      bool
 }
 
 type selectCase struct {

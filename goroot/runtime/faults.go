@@ -165,18 +165,21 @@ func (m *faultMessage) add(text string) {
 }
 
 // addNumber divides by subtracting, since some cores would need a library routine for it.
+// addNumber neither divides nor recurses, either of which every program would pay for.
 func (m *faultMessage) addNumber(n uint32) {
-	var tens uint32
-	for bit := uint32(1) << 28; bit != 0; bit >>= 1 {
-		if n >= 10*bit {
-			n -= 10 * bit
-			tens |= bit
+	for digits, leading := 10, true; digits > 0; digits-- {
+		unit := uint32(1)
+		for range digits - 1 {
+			unit *= 10
+		}
+		digit := byte('0')
+		for ; n >= unit; n -= unit {
+			digit++
+		}
+		if leading = leading && digit == '0' && digits > 1; !leading {
+			m.addByte(digit)
 		}
 	}
-	if tens != 0 {
-		m.addNumber(tens)
-	}
-	m.addByte('0' + byte(n))
 }
 
 func (m *faultMessage) addWideNumber(n uint64) {

@@ -87,8 +87,8 @@ Strings layout_flags(const Options& options, const codegen::StackBounds& stacks)
 
 }  // namespace
 
-std::string link(const Options& options, const codegen::StackBounds& stacks, const std::vector<ObjectFile>& objects,
-                 const std::vector<ObjectFile>& libraries) {
+std::string link(const Options& options, const codegen::StackBounds& stacks,
+                 const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
   Strings command = {"ld.lld", "--gc-sections", "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
   append(command, layout_flags(options, stacks));
   std::deque<MemoryFile> files;

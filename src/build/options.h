@@ -23,9 +23,9 @@ struct Options {
   std::vector<std::string> defines;  // NAME or NAME=VALUE, for the firmware and the program's C and C++.
   std::vector<std::string> cflags;   // For the program's C and C++.
   bool collect_always = false;       // -gc=always.
-  bool stack_size_given = false;  // Otherwise the target's is only for a stack that has no bound.
+  bool stack_size_given = false;     // Otherwise the target's is only for a stack that has no bound.
   bool print_stacks = false;
-  bool panic_traps = false;          // -panic=trap.
+  bool panic_traps = false;                          // -panic=trap.
   std::map<std::string, std::string> string_values;  // -ldflags=-X: by "import/path.Name".
   std::string print_allocs;               // A pattern for the functions whose heap allocations are listed.
   std::optional<load::TestOptions> test;  // Build the package's tests.

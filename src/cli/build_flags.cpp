@@ -61,7 +61,8 @@ BuildFlags::BuildFlags(Flags& flags) {
             options_.dump_folder);
   flags.add("print-allocs", "PATTERN", "say why the functions that match allocate on the heap",
             options_.print_allocs);
-  flags.add_switch("print-stacks", "give each stack's deepest chain of calls, or what prevents a bound", options_.print_stacks);
+  flags.add_switch("print-stacks", "give each stack's deepest chain of calls, or what prevents a bound",
+                   options_.print_stacks);
   flags.add("compile-commands", "FILE", "write a compile_commands.json for C and C++",
             options_.compile_commands);
   flags.add("tags", "LIST", "more build tags, apart by commas or spaces", [this](const std::string& list) {

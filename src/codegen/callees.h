@@ -11,8 +11,9 @@ namespace vole::codegen {
 // Whether nothing but a Cortex-M's vector table refers to the function.
 inline bool is_only_a_vector(const llvm::Function& function) {
   const llvm::GlobalVariable* vectors = function.getParent()->getNamedGlobal("vole_vectors");
-  return vectors && !function.use_empty() &&
-         llvm::all_of(function.users(), [&](const llvm::User* user) { return user == vectors->getInitializer(); });
+  return vectors && !function.use_empty() && llvm::all_of(function.users(), [&](const llvm::User* user) {
+           return user == vectors->getInitializer();
+         });
 }
 
 // What a call may reach. One through a pointer may reach any function of its type whose address is taken.
@@ -30,7 +31,8 @@ class Callees {
       // A function that ignores its closure may have been declared without it.
       llvm::ArrayRef<llvm::Type*> passed = type->params();
       llvm::ArrayRef<llvm::Type*> taken = candidate->getFunctionType()->params();
-      bool fits = taken == passed || (!passed.empty() && passed.back()->isPointerTy() && taken == passed.drop_back());
+      bool fits =
+          taken == passed || (!passed.empty() && passed.back()->isPointerTy() && taken == passed.drop_back());
       if (fits && candidate->getReturnType() == type->getReturnType()) found.push_back(candidate);
     }
     return found;
@@ -51,7 +53,8 @@ class Callees {
 
 // The type of Go's func(), and of a thread's function.
 inline llvm::FunctionType* plain_closure_type(llvm::LLVMContext& context) {
-  return llvm::FunctionType::get(llvm::Type::getVoidTy(context), {llvm::PointerType::getUnqual(context)}, false);
+  return llvm::FunctionType::get(llvm::Type::getVoidTy(context), {llvm::PointerType::getUnqual(context)},
+                                 false);
 }
 
 }  // namespace vole::codegen

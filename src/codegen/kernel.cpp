@@ -2,15 +2,15 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/FormatVariadic.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -82,7 +82,8 @@ CallsByCallee reachable_from_handlers(llvm::Module& module, const Options& optio
       if (!call) continue;
       // The argument may become a constant only when the caller is inlined.
       auto* named = llvm::dyn_cast<llvm::Function>(call->getArgOperand(1));
-      for (llvm::Function* handler : named ? std::vector{named} : callees.of_type(handler_type)) reached.insert({handler, nullptr});
+      for (llvm::Function* handler : named ? std::vector{named} : callees.of_type(handler_type))
+        reached.insert({handler, nullptr});
     }
   }
   for (size_t index = 0; index < reached.size(); ++index) {
@@ -95,8 +96,8 @@ CallsByCallee reachable_from_handlers(llvm::Module& module, const Options& optio
   return reached;
 }
 
-// A panic ends the handler anyway, a select with a default case does not wait, and too many functions have the
-// type func() for a guess to be worth a warning.
+// A panic ends the handler anyway, a select with a default case does not wait, and too many functions have
+// the type func() for a guess to be worth a warning.
 bool is_worth_a_warning(const llvm::CallBase& call) {
   const llvm::Function* callee = call.getCalledFunction();
   if (!callee) return call.getFunctionType() != plain_closure_type(call.getContext());
@@ -107,13 +108,15 @@ bool is_worth_a_warning(const llvm::CallBase& call) {
       return constant && constant->getBitWidth() <= 8 && constant->isZero();
     });
   }
-  return !name.starts_with("runtime.panic") && !llvm::isa<llvm::UnreachableInst>(call.getParent()->getTerminator());
+  return !name.starts_with("runtime.panic") &&
+         !llvm::isa<llvm::UnreachableInst>(call.getParent()->getTerminator());
 }
 
 const char* offence_of(const llvm::Function& function) {
   return llvm::StringSwitch<const char*>(function.getName())
       .Cases({"vole_alloc", "vole_go_spawn"}, "allocate")
-      .Cases({"vole_go_send", "vole_go_receive", "vole_go_select", "vole_go_sleep", "vole_go_wait_in"}, "wait")
+      .Cases({"vole_go_send", "vole_go_receive", "vole_go_select", "vole_go_sleep", "vole_go_wait_in"},
+             "wait")
       .Default(nullptr);
 }
 
@@ -238,7 +241,8 @@ KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimize
 void insert_write_barriers(llvm::Module& module, const Options& options, KernelFeatures features) {
   llvm::Function* barrier = module.getFunction(write_barrier);
   if (!barrier || !features.heap || !(features.threads || features.handlers)) return;
-  CallsByCallee preempting = reachable_from_handlers(module, options, [](const llvm::CallBase&) { return true; });
+  CallsByCallee preempting =
+      reachable_from_handlers(module, options, [](const llvm::CallBase&) { return true; });
   for (llvm::Function& function : module) {
     if (!function.hasFnAttribute(go_attribute)) continue;
     if (features.threads || preempting.contains(&function)) insert_barriers_in(function, *barrier);
@@ -255,16 +259,20 @@ std::string warn_about_handlers(llvm::Module& module, const Options& options) {
     if (!offence || !last_call || !last_call->getFunction()->hasFnAttribute(go_attribute)) continue;
     std::string chain;
     std::string place;
-    for (const llvm::Instruction* call = last_call; call; call = reached.lookup(const_cast<llvm::Function*>(call->getFunction()))) {
+    for (const llvm::Instruction* call = last_call; call;
+         call = reached.lookup(const_cast<llvm::Function*>(call->getFunction()))) {
       const llvm::Function& caller = *call->getFunction();
       if (!caller.hasFnAttribute(go_attribute) || caller.getName().starts_with("vole")) continue;
       chain = caller.getName().str() + (chain.empty() ? "" : " -> ") + chain;
       const llvm::DILocation* location = call->getDebugLoc();
       if (location && (place.empty() || caller.getName().starts_with("main."))) {
-        place = llvm::formatv("{0}:{1}:{2}: ", location->getFilename(), location->getLine(), location->getColumn());
+        place = llvm::formatv("{0}:{1}:{2}: ", location->getFilename(), location->getLine(),
+                              location->getColumn());
       }
     }
-    warnings += llvm::formatv("{0}warning: an interrupt handler may {1}, which stops the program: {2} [handler-{1}s]\n", place, offence, chain);
+    warnings += llvm::formatv(
+        "{0}warning: an interrupt handler may {1}, which stops the program: {2} [handler-{1}s]\n", place,
+        offence, chain);
   }
   return warnings;
 }

@@ -30,7 +30,8 @@ KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimize
 // Has Go code that can run during a collection report the memory that it overwrites.
 void insert_write_barriers(llvm::Module& module, const Options& options, KernelFeatures features);
 
-// Returns a warning, with the chain of calls, for each way in which a handler written in Go may wait or allocate.
+// Returns a warning, with the chain of calls, for each way in which a handler written in Go may wait or
+// allocate.
 std::string warn_about_handlers(llvm::Module& module, const Options& options);
 
 // The firmware's function that insert_stack_checks copies into others, and then removes.

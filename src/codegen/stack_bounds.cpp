@@ -41,7 +41,8 @@ class Depths {
       uint32_t size = 0;
       if (kind != "static" || bytes.getAsInteger(10, size)) continue;
       // A name may hold colons too.
-      for (size_t colon = place.find(':'); colon != llvm::StringRef::npos; colon = place.find(':', colon + 1)) {
+      for (size_t colon = place.find(':'); colon != llvm::StringRef::npos;
+           colon = place.find(':', colon + 1)) {
         if (llvm::Function* function = module.getFunction(place.substr(colon + 1))) {
           frames_[function] = size;
           break;
@@ -84,7 +85,8 @@ class Depths {
       return ring + name_of(function);
     }
     if (function.isDeclaration() && !is_shallow_helper(function.getName())) {
-      return "the machine code of " + name_of(function) + (path_.empty() ? "" : ", called by " + name_of(*path_.back()));
+      return "the machine code of " + name_of(function) +
+             (path_.empty() ? "" : ", called by " + name_of(*path_.back()));
     }
     if (!function.isDeclaration() && !frames_.contains(&function)) {
       return "the frame of " + name_of(function) + ", whose size varies";
@@ -123,7 +125,8 @@ std::vector<llvm::Function*> handlers_of(llvm::Module& module) {
 
 StackBounds bound_stacks(llvm::Module& module, std::string_view frames) {
   Depths depths(module, frames);
-  StackBounds bounds{.main = depths.bound({module.getFunction("vole_boot")}), .handlers = depths.bound(handlers_of(module))};
+  StackBounds bounds{.main = depths.bound({module.getFunction("vole_boot")}),
+                     .handlers = depths.bound(handlers_of(module))};
   const llvm::GlobalVariable* shared_top = module.getNamedGlobal("vole_shared_stack_top");
   if (shared_top && !shared_top->use_empty()) {
     bounds.goroutines = depths.bound(depths.callees().of_type(plain_closure_type(module.getContext())));

@@ -61,7 +61,8 @@ namespace vole {
 
 // Moves the stack pointer to `bottom`, and then, since an interrupt writes below it, copies `bytes` there if
 // that is positive. Returns `result`. The calling function must do nothing more but return.
-[[gnu::always_inline]] inline uint32_t restore_frames(char* bottom, const char* frames, int32_t bytes, uint32_t result) {
+[[gnu::always_inline]] inline uint32_t restore_frames(char* bottom, const char* frames, int32_t bytes,
+                                                      uint32_t result) {
   register uint32_t r0 asm("r0") = result;
   register char* r1 asm("r1") = bottom;
   register const char* r2 asm("r2") = frames;
@@ -85,10 +86,11 @@ namespace vole {
   return r0;
 }
 
-// Calls code(argument) on an empty stack, and has it return to `then`. Zeros in the preserved registers keep no
-// garbage alive.
+// Calls code(argument) on an empty stack, and has it return to `then`. Zeros in the preserved registers keep
+// no garbage alive.
 template <typename Argument>
-[[noreturn, gnu::always_inline]] inline void start_on_stack(Argument* argument, void (*code)(Argument*), char* top, void (*then)()) {
+[[noreturn, gnu::always_inline]] inline void start_on_stack(Argument* argument, void (*code)(Argument*),
+                                                            char* top, void (*then)()) {
   register Argument* r0 asm("r0") = argument;
   register auto r1 asm("r1") = code;
   register char* r2 asm("r2") = top;
@@ -96,7 +98,8 @@ template <typename Argument>
   asm volatile(
       "mov sp, r2\n mov lr, r3\n movs r4, #0\n"
       ".irp n,5,6,7,8,9,10,11\n mov r\\n, r4\n.endr\n"
-      "bx r1" ::"r"(r0), "r"(r1), "r"(r2), "r"(r3)
+      "bx r1" ::"r"(r0),
+      "r"(r1), "r"(r2), "r"(r3)
       : "memory");
   __builtin_unreachable();
 }

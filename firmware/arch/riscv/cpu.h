@@ -47,27 +47,33 @@ inline constexpr uint32_t status_interrupts_enabled = 8;
   return pointer;
 }
 
-#define VOLE_COPY_16_BYTES(to, from)                                                          \
-  ".irp offset,0,4,8,12\n lw t0, \\offset(" from ")\n sw t0, \\offset(" to ")\n.endr\n" \
+#define VOLE_COPY_16_BYTES(to, from)                                       \
+  ".irp offset,0,4,8,12\n lw t0, \\offset(" from ")\n sw t0, \\offset(" to \
+  ")\n.endr\n"                                                             \
   "addi " to ", " to ", 16\n addi " from ", " from ", 16\n"
 
 // Copies a positive multiple of 16 bytes. Compilers make a slower loop of this, or a call.
 [[gnu::always_inline]] inline void copy_frames(void* to, const char* from, uint32_t bytes) {
   const char* end = from + bytes;
-  asm volatile("1:\n" VOLE_COPY_16_BYTES("%0", "%1") "bne %1, %2, 1b" : "+&r"(to), "+&r"(from) : "r"(end) : "t0", "memory");
+  asm volatile("1:\n" VOLE_COPY_16_BYTES("%0", "%1") "bne %1, %2, 1b"
+               : "+&r"(to), "+&r"(from)
+               : "r"(end)
+               : "t0", "memory");
 }
 
 #define VOLE_PRESERVED_INTEGERS "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"
 #ifdef __riscv_flen
-#define VOLE_PRESERVED_REGISTERS \
-  VOLE_PRESERVED_INTEGERS, "fs0", "fs1", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11"
+#define VOLE_PRESERVED_REGISTERS                                                                         \
+  VOLE_PRESERVED_INTEGERS, "fs0", "fs1", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", \
+      "fs11"
 #else
 #define VOLE_PRESERVED_REGISTERS VOLE_PRESERVED_INTEGERS
 #endif
 
 // Moves the stack pointer to `bottom` and copies `bytes` there, if that is positive. Returns `result`. The
 // calling function must do nothing more but return.
-[[gnu::always_inline]] inline uint32_t restore_frames(char* bottom, const char* frames, int32_t bytes, uint32_t result) {
+[[gnu::always_inline]] inline uint32_t restore_frames(char* bottom, const char* frames, int32_t bytes,
+                                                      uint32_t result) {
   const char* end = bottom + bytes;
   asm volatile("mv sp, %1\n j 2f\n 1:\n" VOLE_COPY_16_BYTES("%1", "%2") "2: bltu %1, %3, 1b"
                : "+&r"(result), "+&r"(bottom), "+&r"(frames)
@@ -76,10 +82,11 @@ inline constexpr uint32_t status_interrupts_enabled = 8;
   return result;
 }
 
-// Calls code(argument) on an empty stack, and has it return to `then`. Zeros in the preserved registers keep no
-// garbage alive.
+// Calls code(argument) on an empty stack, and has it return to `then`. Zeros in the preserved registers keep
+// no garbage alive.
 template <typename Argument>
-[[noreturn, gnu::always_inline]] inline void start_on_stack(Argument* argument, void (*code)(Argument*), char* top, void (*then)()) {
+[[noreturn, gnu::always_inline]] inline void start_on_stack(Argument* argument, void (*code)(Argument*),
+                                                            char* top, void (*then)()) {
   register Argument* a0 asm("a0") = argument;
   register auto a1 asm("a1") = code;
   register char* a2 asm("a2") = top;
@@ -87,7 +94,8 @@ template <typename Argument>
   asm volatile(
       "mv sp, a2\n mv ra, a3\n"
       ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n li s\\n, 0\n.endr\n"
-      "jr a1" ::"r"(a0), "r"(a1), "r"(a2), "r"(a3)
+      "jr a1" ::"r"(a0),
+      "r"(a1), "r"(a2), "r"(a3)
       : "memory");
   __builtin_unreachable();
 }

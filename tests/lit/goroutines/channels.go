@@ -19,7 +19,9 @@ func wrap(id int) parcel {
 	return parcel{id, &label, [9]uint16{8: uint16(id)}}
 }
 
-func (p parcel) intact() bool { return *p.label == string(rune('a'+p.id%26)) && p.body[8] == uint16(p.id) }
+func (p parcel) intact() bool {
+	return *p.label == string(rune('a'+p.id%26)) && p.body[8] == uint16(p.id)
+}
 
 // relay waits at the bottom of a recursion whose frames must all come back.
 func relay(depth int, in <-chan parcel, out chan<- parcel) int {
