@@ -20,9 +20,10 @@ struct MachineKind {
   std::optional<uint32_t> uf2_family;
 };
 
-constexpr std::array<MachineKind, 6> machine_kinds{{
+constexpr std::array<MachineKind, 7> machine_kinds{{
     {"rp2040", make_rp2040, elf_arm, 0x10000000, 0xe48bff56},
     {"nrf52840", make_nrf52840, elf_arm, 0, 0xada52840},
+    {"bl602", make_bl602, elf_riscv, 0, 0xde1270b7},
     {"lm3s6965evb", make_lm3s6965evb, elf_arm, 0, {}},
     {"microbit", make_microbit, elf_arm, 0, {}},
     {"mps2-an386", make_mps2_an386, elf_arm, 0, {}},

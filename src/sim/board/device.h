@@ -50,6 +50,9 @@ class Device {
  protected:
   virtual void on_reset() {}
   void add_modelled(Offsets modelled);
+  void set_reset_value(uint32_t offset, uint32_t value) {
+    words_[offset / 4].value = words_[offset / 4].reset = value;
+  }
   Time now() const { return scheduler_.now(); }
 
   Machine& machine_;

@@ -35,6 +35,7 @@ std::span<uint8_t> Machine::allocate(uint32_t size, Fill fill) {
 }
 
 void Machine::map(uint32_t base, std::span<uint8_t> bytes, bool writable) {
+  std::erase_if(regions_, [base](const Region& region) { return region.base == base; });
   regions_.push_back({.base = base, .bytes = bytes, .writable = writable});
 }
 

@@ -75,6 +75,7 @@ class Machine : public Bus {
   };
 
   std::span<uint8_t> allocate(uint32_t size, Fill fill);
+  // Replaces any region at the same address.
   void map(uint32_t base, std::span<uint8_t> bytes, bool writable);
   // Why silicon could not read this memory now, as in "flash is being written", or null.
   virtual const char* memory_obstacle(uint32_t /*address*/) { return nullptr; }

@@ -7,9 +7,9 @@ SerialLine::SerialLine(Machine& machine, bool is_console)
       is_console_(is_console),
       send_timer_(machine.scheduler,
                   [this] {
-                    if (is_console_ && output_connected()) console_.write(outgoing_);
+                    if (is_console_ && output_connected()) console_.write(shifting_);
                     abandon_sending();
-                    sent(outgoing_);
+                    sent(shifting_);
                   }),
       receive_timer_(machine.scheduler, [this] {
         if (accepts_input()) received(console_.take_input());
@@ -19,7 +19,7 @@ SerialLine::SerialLine(Machine& machine, bool is_console)
 }
 
 void SerialLine::send(uint8_t byte) {
-  outgoing_ = byte;
+  shifting_ = byte;
   sending_ = true;
   ++console_.bytes_in_flight;
   send_timer_.fire_in(frame_time());

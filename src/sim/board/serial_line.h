@@ -30,7 +30,7 @@ class SerialLine {
   Console& console_;
   bool is_console_;
   bool sending_ = false;
-  uint8_t outgoing_ = 0;
+  uint8_t shifting_ = 0;
   Timer send_timer_;
   Timer receive_timer_;
 };
