@@ -1,5 +1,6 @@
 #include "image/bl602_partitions.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/CRC.h>
 #include <llvm/Support/Endian.h>
 

@@ -5,7 +5,6 @@
 #include "sim/machines.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "support/process.h"
 
 namespace vole::sim {
 namespace {
@@ -57,8 +56,7 @@ int run(const MachineKind& kind, const image::Image& image, const std::string& e
   } catch (const Error& error) {
     throw Error(name + " cannot run on " + kind.name + ": " + error.what());
   }
-  const MemoryFile debug_information(elf);
-  return run_simulation(*machine, debug_information.path());
+  return run_simulation(*machine, elf);
 }
 
 }  // namespace

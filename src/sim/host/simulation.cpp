@@ -22,7 +22,7 @@ constexpr uint32_t mean_turn = 32;
 
 class Simulation {
  public:
-  Simulation(Machine& machine, std::string elf_path);
+  Simulation(Machine& machine, std::string elf);
   int run();
 
  private:
@@ -41,7 +41,7 @@ class Simulation {
   Machine& machine_;
   Scheduler& scheduler_;
   const Options& options_;
-  std::string elf_path_;
+  std::string elf_;
   Time deadline_;
   HostClock::time_point host_start_ = HostClock::now();
   std::vector<PinStimulus> stimuli_;  // Soonest last.
@@ -52,11 +52,11 @@ class Simulation {
   std::unique_ptr<GdbServer> debugger_;
 };
 
-Simulation::Simulation(Machine& machine, std::string elf_path)
+Simulation::Simulation(Machine& machine, std::string elf)
     : machine_(machine),
       scheduler_(machine.scheduler),
       options_(machine.options),
-      elf_path_(std::move(elf_path)),
+      elf_(std::move(elf)),
       deadline_(options_.duration.value_or(never)),
       stimuli_(options_.stimuli),
       stimulus_timer_(scheduler_, [this] { apply_stimuli(); }),
@@ -102,15 +102,14 @@ void Simulation::report(const std::string& line) {
 std::string Simulation::whereabouts() const {
   if (last_core_->instructions() == 0) return "";
   std::string text =
-      describe_code(elf_path_, last_core_->current_pc()) + "\n  after " + format_time(scheduler_.now());
+      describe_code(elf_, last_core_->current_pc()) + "\n  after " + format_time(scheduler_.now());
   if (last_core_ != machine_.cores().front()) text += ", on core 1";
   return text;
 }
 
 std::string Simulation::earlier_fault() const {
   const FaultRecord& fault = last_core_->last_fault();
-  return fault.what.empty() ? ""
-                            : "\nnote: the last fault was " + fault.what + describe_code(elf_path_, fault.pc);
+  return fault.what.empty() ? "" : "\nnote: the last fault was " + fault.what + describe_code(elf_, fault.pc);
 }
 
 int Simulation::run() {
@@ -209,8 +208,6 @@ void Simulation::finish() {
 
 }  // namespace
 
-int run_simulation(Machine& machine, const std::string& elf_path) {
-  return Simulation(machine, elf_path).run();
-}
+int run_simulation(Machine& machine, const std::string& elf) { return Simulation(machine, elf).run(); }
 
 }  // namespace vole::sim

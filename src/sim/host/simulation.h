@@ -6,8 +6,8 @@ namespace vole::sim {
 
 class Machine;
 
-// Boots a loaded machine and runs it as its options say. `elf_path` gives source lines, if it names an ELF
+// Boots a loaded machine and runs it as its options say. `elf` gives source lines, if it names an ELF
 // file.
-int run_simulation(Machine& machine, const std::string& elf_path);
+int run_simulation(Machine& machine, const std::string& elf);
 
 }  // namespace vole::sim

@@ -115,11 +115,12 @@ class Pwm final : public Peripheral {
     if (ticks_.count() >= period_start_ + period()) {
       period_start_ += period();
       signal(period_end);
-      if (stopping_) {
+      const bool was_stopping = stopping_;
+      if (!was_stopping) begin_period();
+      if (was_stopping || (stopping_ && !playing_)) {
         halt();
         return;
       }
-      begin_period();
     }
     const uint32_t position = ticks_.count() - period_start_;
     uint32_t next = period();
