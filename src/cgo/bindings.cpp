@@ -252,11 +252,11 @@ void Bindings::bind_export(const std::string& function, const std::string& symbo
   // Under a name of its own, so that the preamble's prototype may have other pointer types.
   const std::string head = formatv("{0} {1}_Cexport({2})", result, symbol_prefix_ + symbol,
                                    declared.empty() ? "void" : llvm::join(declared, ", "));
-  c_ +=
-      formatv("void {0}({1});\n{2} __asm__(\"{3}\");\n{2} {{ {4}{0}({5});{6} }\n", entry,
-              numbered(pointers, "void *"), head, symbol, has_result ? result + " _Cgo_p" + last + "; " : "",
-              numbered(pointers, "&_Cgo_p{0}"), has_result ? " return _Cgo_p" + last + ";" : "")
-          .str();
+  c_ += formatv("void {0}({1});\n{2} __asm__(\"{3}\");\n{2} {{ {4}{0}({5});{6} }\n", entry,
+                numbered(pointers, "__attribute__((noescape)) void *"), head, symbol,
+                has_result ? result + " _Cgo_p" + last + "; " : "", numbered(pointers, "&_Cgo_p{0}"),
+                has_result ? " return _Cgo_p" + last + ";" : "")
+            .str();
 }
 
 }  // namespace vole::cgo

@@ -13,6 +13,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "codegen/c_locals.h"
 #include "codegen/go/live_bases.h"
 #include "codegen/kernel.h"
 #include "codegen/native_symbols.h"
@@ -165,6 +166,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
     mark_go_functions(*module);
   }
   session.link_all(*module, program.bitcode);
+  mark_c_functions(*module);
   if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") &&
       !has(*module, native, "vole_start")) {
     throw Error("the program has no main function");
@@ -184,6 +186,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
 
   if (!options.debug_info) llvm::StripDebugInfo(*module);
   resolve_weak_references(*module, native);
+  move_c_locals_to_heap(*module);
   protect_claims(*module);
   Optimizer optimizer(*machine, options.optimization, defined);
   internalize(*module, native, roots_and_hooks);

@@ -197,6 +197,8 @@ bool needs_stack_check(llvm::Function& function) {
 
 }  // namespace
 
+bool is_go_function(const llvm::Function& function) { return function.hasFnAttribute(go_attribute); }
+
 void mark_go_functions(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) function.addFnAttr(go_attribute);

@@ -20,6 +20,7 @@ struct KernelFeatures {
 
 // Notes that every function now in the module is Go's.
 void mark_go_functions(llvm::Module& module);
+bool is_go_function(const llvm::Function& function);
 
 // Declares the firmware's functions that the steps below may add calls to, and returns their names.
 std::vector<std::string> declare_kernel_hooks(llvm::Module& module);
