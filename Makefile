@@ -12,7 +12,7 @@ demo: configure-demo
 	$(NINJA) vole
 	build/bin/vole build -target=pico -o build/touch.uf2 ./examples/touch
 	@echo "A Pico, emulated by rp2040js. The sensor on pin 28 is touched at 100, 200 and 300 ms; the LED is pin 25."
-	@node tools/rp2040js/run.mjs build/touch.uf2 --ms 400 --watch 25 \
+	@node tools/rp2040js/run.mjs build/touch.uf2 --usb --ms 400 --watch 25 \
 	  --drive 28=1@100,28=0@150,28=1@200,28=0@250,28=1@300,28=0@350
 
 test: configure-test

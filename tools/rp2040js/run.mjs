@@ -2,16 +2,19 @@
 //
 //   node run.mjs firmware.uf2 --ms 400 --watch 25 --drive 28=1@100,28=0@150 [--usb]
 //
+// devices.mjs has the options for what is wired to the board.
+//
 // rp2040js has one core and no boot ROM, so this starts at boot2 and stops if firmware calls the ROM.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
-import { GPIOPinState, Simulator, USBCDC } from 'rp2040js';
+import { GPIOPinState, Simulator } from 'rp2040js';
+import { attachDevices, deviceOptions } from './devices.mjs';
 
 const FLASH = 0x10000000;
 const text = { type: 'string' };
 const { values: options, positionals: [file] } = parseArgs({
   allowPositionals: true,
-  options: { ms: text, watch: text, drive: text, usb: { type: 'boolean' } },
+  options: { ms: text, watch: text, drive: text, ...deviceOptions },
 });
 const { rp2040: chip, clock } = new Simulator();
 const { core } = chip;
@@ -49,6 +52,16 @@ function correctEmulator() {
         pin.setInputValue(state === GPIOPinState.High || state === GPIOPinState.InputPullUp);
     });
   }
+  for (const i2c of chip.i2c) { // IC_INTR_MASK can be written, and TX_EMPTY and RX_FULL follow the FIFOs' levels.
+    const write = i2c.writeUint32.bind(i2c);
+    i2c.writeUint32 = (offset, value) => {
+      if (offset !== 0x30) return write(offset, value);
+      i2c.intEnable = value;
+      i2c.intRaw &= ~0x14;
+      i2c.intRaw |= (i2c.txFIFO.itemCount <= i2c.txThreshold) << 4 | (i2c.rxFIFO.itemCount > i2c.rxThreshold) << 2;
+      i2c.checkInterrupts();
+    };
+  }
   chip.logger = {
     debug() {},
     warn() {},
@@ -66,6 +79,10 @@ function correctEmulator() {
 /** @type {() => boolean | number} */
 const interruptPending = () => core.pendingSystick || core.pendingPendSV || core.pendingInterrupts & core.enabledInterrupts;
 
+// The ROM's look-up function takes two letters in r1.
+/** @type {() => string} */
+const romRequest = () => ` for ${JSON.stringify(String.fromCharCode(core.registers[1] & 255, core.registers[1] >> 8))}`;
+
 /** @type {(label: string) => (byte: number) => void} */
 function lines(label) {
   let line = '';
@@ -79,11 +96,7 @@ const driven = new Set();
 load(fs.readFileSync(file));
 correctEmulator();
 chip.onBreak = (code) => fail(`breakpoint ${code}`);
-chip.uart[0].onByte = lines('uart');
-if (options.usb) {
-  const print = lines('usb');
-  new USBCDC(chip.usbCtrl).onSerialData = (bytes) => bytes.forEach(print);
-}
+attachDevices(chip, options, { at, lines });
 for (const pin of options.watch?.split(',') ?? []) {
   let high = false;
   chip.gpio[pin].addListener((state) => {
@@ -107,7 +120,7 @@ while (running) {
     clock.tick(clock.nanosToNextAlarm);
     continue;
   }
-  if (core.PC < 0x4000) fail('firmware called the boot ROM');
+  if (core.PC < 0x4000) fail(`firmware called the boot ROM${romRequest()}`);
   clock.tick(core.executeInstruction() * 1e9 / chip.clkSys);
   executed++;
 }

@@ -7,7 +7,7 @@
 #include <registers/xosc.h>
 
 #include "chips/rp2040/chip.h"
-#include "platform.h"
+#include "drivers/serial.h"
 
 namespace vole::rp2040 {
 namespace {
@@ -93,8 +93,7 @@ void start_clocks() {
   clocks.clk_ref_div().write(ClkRefDiv::Int{1});
 
   // Nothing runs from the PLLs now.
-  set_alias(rp::resets.reset()).write_word(both_plls);
-  release_from_reset(both_plls);
+  reset_blocks(both_plls);
   static_assert(crystal_hz * 125 / 6 / 2 == system_hz);
   start_pll(rp::pll_sys, 125, 6, 2);
   start_pll(rp::pll_usb, 100, 5, 5);
@@ -117,6 +116,11 @@ void release_from_reset(uint32_t blocks) {
   }
 }
 
+void reset_blocks(uint32_t blocks) {
+  set_alias(rp::resets.reset()).write_word(blocks);
+  release_from_reset(blocks);
+}
+
 }  // namespace vole::rp2040
 
 void vole_chip_init() {
@@ -124,5 +128,5 @@ void vole_chip_init() {
   set_alias(rp::resets.reset()).write_word(all_blocks & ~blocks_in_use);
   start_clocks();
   release_from_reset(all_blocks);
-  start_console();
+  vole::start_console();
 }

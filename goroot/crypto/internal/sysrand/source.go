@@ -3,7 +3,7 @@ package sysrand
 
 import _ "unsafe" // for go:linkname
 
-// Source fills a buffer with bytes that are fit for secrets. Package machine sets it on chips that can.
+// Source fills a buffer with bytes that are fit for secrets. It is nil on chips that cannot.
 var Source func(b []byte) error
 
 //go:linkname fatal runtime.fatal

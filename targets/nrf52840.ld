@@ -1,0 +1,6 @@
+MEMORY {
+  FLASH_TEXT (rx) : ORIGIN = 0, LENGTH = 1024K
+  RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 256K
+}
+
+INCLUDE "targets/arm.ld"
