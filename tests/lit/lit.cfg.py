@@ -33,4 +33,5 @@ config.substitutions += [
     ("%rp2040js", f"timeout 120 node {root}/tools/rp2040js/run.mjs"),
     ("%goroot", goroot),
     ("%root", root),
+    ("%build", build),
 ]

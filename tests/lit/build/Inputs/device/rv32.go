@@ -1,3 +1,5 @@
+//go:build tinygo.riscv
+
 package main
 
 import (

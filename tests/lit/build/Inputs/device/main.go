@@ -1,8 +1,3 @@
-// Packages device/arm, device/riscv, runtime/interrupt and runtime/volatile, on cores that QEMU emulates.
-//
-// RUN: %run -target=cortex-m0-qemu %s %S/Inputs/device_arm.go | FileCheck --match-full-lines %s
-// RUN: %run -target=cortex-m-qemu %s %S/Inputs/device_arm.go | FileCheck --match-full-lines %s
-// RUN: %run -target=riscv-qemu %s %S/Inputs/device_riscv.go | FileCheck --match-full-lines %s
 package main
 
 import (
