@@ -90,7 +90,8 @@ Strings system_libraries(const target::Target& target) {
 std::string toolchain_identity(const target::Target& target) {
   Strings paths = system_libraries(target);
   append(paths, {llvm_tool("clang"), VOLE_LLVM_PREFIX "/include/c++/v1/version"});
-  std::string identity;
+  // A new header here hides one of the library's, which no list of dependencies would show.
+  std::string identity = llvm::join(files_under(data_path("firmware/libc/include")), "\n");
   for (const std::string& path : paths) {
     llvm::sys::fs::file_status status;
     if (llvm::sys::fs::status(path, status))
