@@ -76,7 +76,6 @@ void NativeSymbols::add_library(std::string summary) {
     for (llvm::StringRef symbol : llvm::split(defined, ' ')) {
       if (!symbol.empty()) needs_.try_emplace(symbol, needed);
     }
-    append(all_needs_, words(needed));
   }
 }
 

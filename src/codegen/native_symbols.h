@@ -29,9 +29,6 @@ class NativeSymbols {
   const Names& object_definitions() const { return object_definitions_; }
   const Names& object_needs() const { return object_needs_; }
 
-  // What any file needs, with repeats.
-  const Names& all_needs() const { return all_needs_; }
-
   bool defines(std::string_view symbol) const { return needs_.contains(symbol); }
   // What the file that defines this symbol needs in turn.
   Names needs_of(std::string_view symbol) const;
@@ -41,7 +38,6 @@ class NativeSymbols {
   std::unordered_map<std::string_view, std::string_view> needs_;
   Names object_definitions_;
   Names object_needs_;
-  Names all_needs_;
 };
 
 }  // namespace vole::codegen

@@ -20,6 +20,17 @@ class Walk {
  public:
   Walk(const llvm::Module& module, const NativeSymbols& native) : module_(module), native_(native) {}
 
+  // Besides `roots`: what assembly names, constructors, and what is marked as used.
+  void reach_roots(const std::vector<std::string>& roots) {
+    for (const std::string& root : roots) reach_symbol(root);
+    for (std::string_view name : native_.object_needs()) reach_symbol(name);
+    llvm::ModuleSymbolTable::CollectAsmSymbols(
+        module_, [&](llvm::StringRef name, auto /*flags*/) { reach_symbol(name); });
+    for (const llvm::GlobalVariable& variable : module_.globals()) {
+      if (variable.hasAppendingLinkage()) reach(&variable);
+    }
+  }
+
   void reach_symbol(llvm::StringRef name) {
     if (!symbols_.insert(name).second) return;
     if (const llvm::GlobalValue* value = module_.getNamedValue(name); is_visible_definition(value)) {
@@ -50,6 +61,8 @@ class Walk {
       reach_symbol(global->getName());
     }
     if (const auto* function = llvm::dyn_cast<llvm::Function>(&constant)) {
+      // The firmware's functions are read only once they are reached. Linking reports a damaged one.
+      llvm::consumeError(const_cast<llvm::Function*>(function)->materialize());
       for (const llvm::Instruction& instruction : llvm::instructions(function)) {
         for (const llvm::Value* operand : instruction.operand_values()) reach(operand);
       }
@@ -77,25 +90,22 @@ void declare(llvm::Module& module, const llvm::GlobalValue& definition) {
 
 void declare_native_needs(llvm::Module& module, const llvm::Module& firmware, const NativeSymbols& native,
                           const std::vector<std::string>& roots) {
-  llvm::DenseSet<llvm::StringRef> wanted(roots.begin(), roots.end());
-  for (std::string_view name : native.all_needs()) wanted.insert(name);
-  llvm::ModuleSymbolTable::CollectAsmSymbols(firmware, [&](llvm::StringRef name, auto /*flags*/) {
-    if (const llvm::GlobalValue* value = firmware.getNamedValue(name)) wanted.insert(value->getName());
-  });
+  Walk walk(firmware, native);
+  walk.reach_roots(roots);
+  for (const llvm::GlobalValue& value : module.global_values()) {
+    if (value.isDeclarationForLinker()) walk.reach_symbol(value.getName());
+  }
+  llvm::ModuleSymbolTable::CollectAsmSymbols(
+      module, [&](llvm::StringRef name, auto /*flags*/) { walk.reach_symbol(name); });
+  llvm::DenseSet<const llvm::GlobalValue*> wanted = walk.finish();
   for (const llvm::GlobalValue& value : firmware.global_values()) {
-    if (is_visible_definition(&value) && wanted.contains(value.getName())) declare(module, value);
+    if (wanted.contains(&value)) declare(module, value);
   }
 }
 
 void internalize(llvm::Module& module, const NativeSymbols& native, const std::vector<std::string>& roots) {
   Walk walk(module, native);
-  for (const std::string& root : roots) walk.reach_symbol(root);
-  for (std::string_view name : native.object_needs()) walk.reach_symbol(name);
-  llvm::ModuleSymbolTable::CollectAsmSymbols(
-      module, [&](llvm::StringRef name, auto /*flags*/) { walk.reach_symbol(name); });
-  for (const llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.hasAppendingLinkage()) walk.reach(&variable);
-  }
+  walk.reach_roots(roots);
   llvm::DenseSet<const llvm::GlobalValue*> exported = walk.finish();
 
   for (llvm::GlobalValue& value : module.global_values()) {
