@@ -154,7 +154,7 @@ void finish_marking() {
   if (vole_uses_threads) {
     scan_other_threads();
   } else if (vole_go_starts_goroutines || vole_uses_go_locals || vole_uses_select) {
-    scan(&main_executor, &main_executor.operations, layout_all_pointers);
+    scan(&main_executor, &main_executor.blocker, layout_all_pointers);
   }
   // The compiler's table replaces the default above, so its length is not that of the definition in sight.
   const Root* root = vole_go_roots;

@@ -6,19 +6,19 @@
 namespace vole {
 namespace {
 
-bool any_operation_awaited() {
-  if (!vole_uses_threads) return main_executor.operations != 0;
-  for (const Executor* executor : executors) {
-    if (executor != nullptr && executor->operations != 0) return true;
-  }
-  return false;
-}
+int awaited_operations = 0;
 
 }  // namespace
 
+void count_awaited_operations(int change) {
+  if (!vole_uses_go_waits) return;
+  const LockIf lock(vole_uses_threads);
+  awaited_operations += change;
+}
+
 void check_for_deadlock() {
   if (!vole_uses_go_waits || handlers_enabled) return;
-  if (vole_uses_wakers && (Timer::any_pending() || any_operation_awaited())) return;
+  if (vole_uses_wakers && (Timer::any_pending() || awaited_operations != 0)) return;
   fatal("all goroutines are asleep - deadlock!");
 }
 
@@ -39,11 +39,13 @@ void refuse_wait_in_handler() {
 void block_until_woken() {
   if (in_interrupt()) fatal("an interrupt handler must not wait");
   Executor& executor = this_executor();
-  const Lock lock;
-  if (vole_uses_go_waits) ++executor.operations;
-  while (!executor.unblocked) idle();
-  executor.unblocked = false;
-  if (vole_uses_go_waits) --executor.operations;
+  count_awaited_operations(1);
+  {
+    const Lock lock;
+    while (!executor.unblocked) idle();
+    executor.unblocked = false;
+  }
+  count_awaited_operations(-1);
 }
 
 }  // namespace vole

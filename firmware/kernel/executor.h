@@ -79,7 +79,6 @@ struct Executor {
   char* shared_top = nullptr;      // where the frames of goroutines start
   Goroutine first_goroutine;       // stands for the thread's own function
   Runnable blocker;                // wakes the thread itself while it blocks
-  uint16_t operations = 0;         // how many are waited for; while any is, an interrupt may come
   bool in_job = false;
   bool unblocked = false;  // the blocker has been woken
 
@@ -161,6 +160,9 @@ void suspend_this_thread();
 
 // With the lock held once: gives it up until something may have been woken.
 void idle();
+
+// Counts the waits for operations. While there is one an interrupt may come, so there is no deadlock.
+void count_awaited_operations(int change);
 
 // Stops the program if every goroutine waits for another. Needs the lock, with no thread ready.
 void check_for_deadlock();

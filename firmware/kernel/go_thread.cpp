@@ -3,7 +3,7 @@
 
 #include "heap/heap.h"
 #include "kernel/goroutine.h"
-#include "kernel/thread.h"
+#include "kernel/scheduler.h"
 
 extern "C" {
 

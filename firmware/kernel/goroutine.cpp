@@ -130,13 +130,13 @@ void detail::park_until_woken() {
     block_until_woken();
     return;
   }
-  if (vole_uses_go_waits) ++executor.operations;
+  count_awaited_operations(1);
   if (vole_go_starts_goroutines) {
     suspend();
   } else {
     next_goroutine(executor);
   }
-  if (vole_uses_go_waits) --executor.operations;
+  count_awaited_operations(-1);
 }
 
 }  // namespace vole

@@ -8,7 +8,6 @@
 #include "kernel/scheduler.h"
 
 #include "heap/barrier.h"
-#include "kernel/thread.h"
 #include "kernel/time.h"
 
 namespace vole {

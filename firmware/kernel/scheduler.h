@@ -1,10 +1,11 @@
-// Which thread runs. This is the kernel's inside; programs use kernel/thread.h.
+// Which thread runs. Programs include kernel/thread.h.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "kernel/executor.h"
+#include "kernel/time.h"
 
 namespace vole {
 
@@ -14,6 +15,14 @@ inline constexpr size_t stack_margin = 768;
 #else
 inline constexpr size_t stack_margin = 512;
 #endif
+
+// How long a thread runs before another of the same priority has a turn: 1 ms at first, and 0 for no limit.
+void set_time_slice(Duration slice);
+
+// Lets the other threads of this priority run.
+void yield_thread();
+
+// ---- The rest is the kernel's inside.
 
 // Starts a thread whose priority, core and stack are set. Returns false if there are too many.
 bool start_thread(Executor& thread, void (*function)(void*), void* argument);

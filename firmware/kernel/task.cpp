@@ -56,7 +56,7 @@ void run() {
   Executor& executor = this_executor();
   while (vole_go_starts_goroutines) detail::park_until_woken();
   executor.in_job = true;
-  if (vole_uses_go_waits) ++executor.operations;
+  count_awaited_operations(1);
   for (;;) {
     Runnable* task = nullptr;
     {

@@ -6,7 +6,7 @@
 
 #include <utility>
 
-#include "kernel/scheduler.h"
+#include "kernel/scheduler.h"  // IWYU pragma: export
 #include "kernel/task.h"
 #include "kernel/time.h"
 
@@ -47,11 +47,5 @@ class Thread {
   alignas(16) char stack_[(StackBytes + stack_margin + 15) / 16 * 16] = {};
   Executor executor_;
 };
-
-// How long a thread runs before another of the same priority has a turn: 1 ms at first, and 0 for no limit.
-void set_time_slice(Duration slice);
-
-// Lets the other threads of this priority run.
-void yield_thread();
 
 }  // namespace vole

@@ -55,10 +55,22 @@ Inputs sort_inputs(const Strings& arguments) {
   return inputs;
 }
 
+// The FreeRTOS layer is compiled only for the programs that use it.
+Strings freertos_sources() {
+  Strings sources = files_in(data_path("firmware/freertos"));
+  std::erase_if(sources, [](const std::string& path) { return !language_of(path); });
+  return sources;
+}
+
+bool includes_freertos(const CompiledFile& file) {
+  return std::ranges::any_of(file.dependencies, [](const std::string& path) { return path.ends_with("freertos/include/FreeRTOS.h"); });
+}
+
 void write_compile_commands(const Options& options, const Strings& sources) {
   if (options.compile_commands.empty()) return;
   Strings firmware = firmware_sources(options.target);
   append(firmware, files_in(data_path("firmware/libcxx")));
+  append(firmware, freertos_sources());
   write_file(options.compile_commands, compilation_database(options, sources, firmware));
 }
 
@@ -81,7 +93,11 @@ std::string build_program(const Options& given) {
 
   std::vector<ObjectFile> objects;
   std::vector<ObjectFile> libraries;
-  for (CompiledFile& file : compile_files(options, inputs.foreign, Origin::program)) {
+  std::vector<CompiledFile> compiled_files = compile_files(options, inputs.foreign, Origin::program);
+  if (std::ranges::any_of(compiled_files, includes_freertos)) {
+    for (CompiledFile& file : compile_files(options, freertos_sources(), Origin::firmware)) compiled_files.push_back(std::move(file));
+  }
+  for (CompiledFile& file : compiled_files) {
     if (is_native(file.path)) {
       objects.push_back({file.path, std::move(file.content)});
     } else {

@@ -137,6 +137,8 @@ Strings clang_command(const Options& options, const std::string& path, Origin or
     command.push_back(replace_all(flag, "{root}", data_root()));
   if (options.source_flags.contains(path)) append(command, options.source_flags.at(path));
   if (origin == Origin::program) append(command, options.cflags);
+  // After the program's own folders, which may well have a task.h or a queue.h.
+  if (origin == Origin::program) append(command, {"-I", data_path("firmware/freertos/include")});
   return command;
 }
 

@@ -264,7 +264,7 @@ std::string warn_about_handlers(llvm::Module& module, const Options& options) {
     for (const llvm::Instruction* call = last_call; call;
          call = reached.lookup(const_cast<llvm::Function*>(call->getFunction()))) {
       const llvm::Function& caller = *call->getFunction();
-      if (!caller.hasFnAttribute(go_attribute) || caller.getName().starts_with("vole")) continue;
+      if (!caller.hasFnAttribute(go_attribute) || caller.getName().contains('$')) continue;
       chain = caller.getName().str() + (chain.empty() ? "" : " -> ") + chain;
       const llvm::DILocation* location = call->getDebugLoc();
       if (location && (place.empty() || caller.getName().starts_with("main."))) {
