@@ -11,7 +11,8 @@
 #include "kernel/scheduler.h"
 #include "kernel/time.h"
 
-// A task is a thread. All that its wait needs is here and not on its stack, so that deleting it can end the wait.
+// A task is a thread. All that its wait needs is here and not on its stack, so that deleting it can end the
+// wait.
 struct VoleFreeRtosTask : vole::Waiter {
   vole::Executor* thread = nullptr;
   vole::WaitList* list = nullptr;  // where it waits, if anywhere
@@ -50,8 +51,9 @@ void begin_wait(Task& task, TickType_t ticks);
 void join(Task& task, WaitList* list, const uint8_t* owner);
 void end_wait(Task& task);
 
-// Calls `attempt` under the lock until it succeeds, or the ticks are over. In between it waits in the list, and
-// lends its priority to the thread whose index `owner` holds. With no ticks it may be called from a handler.
+// Calls `attempt` under the lock until it succeeds, or the ticks are over. In between it waits in the list,
+// and lends its priority to the thread whose index `owner` holds. With no ticks it may be called from a
+// handler.
 template <typename Attempt>
 bool wait(WaitList* list, TickType_t ticks, Attempt attempt, const uint8_t* owner = nullptr) {
   {
@@ -75,7 +77,8 @@ bool wait(WaitList* list, TickType_t ticks, Attempt attempt, const uint8_t* owne
   }
 }
 
-// Wakes the first waiter that can run, and says in `woken` if it is more urgent than this thread. Needs the lock.
+// Wakes the first waiter that can run, and says in `woken` if it is more urgent than this thread. Needs the
+// lock.
 void wake_first(WaitList& list, BaseType_t* woken);
 
 }  // namespace vole::freertos

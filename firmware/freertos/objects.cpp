@@ -24,7 +24,8 @@ struct VoleFreeRtosQueue {
 
   char* item(UBaseType_t position) {
     position += first;
-    return reinterpret_cast<char*>(this + 1) + (position < length ? position : position - length) * item_bytes;
+    return reinterpret_cast<char*>(this + 1) +
+           (position < length ? position : position - length) * item_bytes;
   }
 };
 
@@ -52,14 +53,18 @@ UBaseType_t uxQueueMessagesWaiting(QueueHandle_t queue) {
   return queue->count;
 }
 
-UBaseType_t uxQueueSpacesAvailable(QueueHandle_t queue) { return queue->length - uxQueueMessagesWaiting(queue); }
+UBaseType_t uxQueueSpacesAvailable(QueueHandle_t queue) {
+  return queue->length - uxQueueMessagesWaiting(queue);
+}
 
-BaseType_t vole_queue_send(QueueHandle_t queue, const void* item, VoleQueuePlace place, TickType_t ticks, BaseType_t* woken) {
+BaseType_t vole_queue_send(QueueHandle_t queue, const void* item, VoleQueuePlace place, TickType_t ticks,
+                           BaseType_t* woken) {
   const auto attempt = [&] {
     if (place == vole_queue_overwrite) queue->count = 0;
     if (queue->count == queue->length) return false;
     if (place == vole_queue_front) queue->first = (queue->first == 0 ? queue->length : queue->first) - 1;
-    if (queue->item_bytes != 0) __builtin_memcpy(queue->item(place == vole_queue_front ? 0 : queue->count), item, queue->item_bytes);
+    if (queue->item_bytes != 0)
+      __builtin_memcpy(queue->item(place == vole_queue_front ? 0 : queue->count), item, queue->item_bytes);
     ++queue->count;
     queue->holder = nullptr;
     wake_first(queue->receivers, woken);
@@ -68,7 +73,8 @@ BaseType_t vole_queue_send(QueueHandle_t queue, const void* item, VoleQueuePlace
   return wait(&queue->senders, ticks, attempt) ? pdPASS : errQUEUE_FULL;
 }
 
-BaseType_t vole_queue_receive(QueueHandle_t queue, void* item, BaseType_t peek, TickType_t ticks, BaseType_t* woken) {
+BaseType_t vole_queue_receive(QueueHandle_t queue, void* item, BaseType_t peek, TickType_t ticks,
+                              BaseType_t* woken) {
   Task* taker = queue->is_mutex ? &current_task() : nullptr;
   const auto attempt = [&] {
     if (queue->count == 0) return false;
@@ -84,7 +90,9 @@ BaseType_t vole_queue_receive(QueueHandle_t queue, void* item, BaseType_t peek, 
     wake_first(queue->senders, woken);
     return true;
   };
-  return wait(&queue->receivers, ticks, attempt, queue->is_mutex ? &queue->holder_thread : nullptr) ? pdPASS : errQUEUE_EMPTY;
+  return wait(&queue->receivers, ticks, attempt, queue->is_mutex ? &queue->holder_thread : nullptr)
+             ? pdPASS
+             : errQUEUE_EMPTY;
 }
 
 SemaphoreHandle_t xSemaphoreCreateCounting(UBaseType_t most, UBaseType_t initial) {
@@ -123,8 +131,8 @@ void check_index(UBaseType_t index) {
 
 }  // namespace
 
-BaseType_t xTaskNotifyAndQueryIndexedFromISR(TaskHandle_t task, UBaseType_t index, uint32_t value, eNotifyAction action,
-                                             uint32_t* previous, BaseType_t* woken) {
+BaseType_t xTaskNotifyAndQueryIndexedFromISR(TaskHandle_t task, UBaseType_t index, uint32_t value,
+                                             eNotifyAction action, uint32_t* previous, BaseType_t* woken) {
   check_index(index);
   const Lock lock;
   uint32_t& held = task->notified_values[index];
@@ -142,7 +150,8 @@ BaseType_t xTaskNotifyAndQueryIndexedFromISR(TaskHandle_t task, UBaseType_t inde
   return pdPASS;
 }
 
-BaseType_t xTaskNotifyWaitIndexed(UBaseType_t index, uint32_t clear_on_entry, uint32_t clear_on_exit, uint32_t* value, TickType_t ticks) {
+BaseType_t xTaskNotifyWaitIndexed(UBaseType_t index, uint32_t clear_on_entry, uint32_t clear_on_exit,
+                                  uint32_t* value, TickType_t ticks) {
   check_index(index);
   Task& task = current_task();
   const auto attempt = [&] {
@@ -221,7 +230,8 @@ void set_bits(VoleFreeRtosEvents& group, EventBits_t bits, BaseType_t* woken) {
 }
 
 // Sets `own_bits` in the same step as it joins the waiters, or finds that it need not.
-EventBits_t wait_for_bits(VoleFreeRtosEvents& group, EventBits_t own_bits, EventBits_t wanted, bool clears, bool all, TickType_t ticks) {
+EventBits_t wait_for_bits(VoleFreeRtosEvents& group, EventBits_t own_bits, EventBits_t wanted, bool clears,
+                          bool all, TickType_t ticks) {
   Task& task = current_task();
   task.wanted_bits = wanted;
   task.wants_all = all;
@@ -274,7 +284,8 @@ EventBits_t xEventGroupClearBits(EventGroupHandle_t group, EventBits_t bits) {
   return before;
 }
 
-EventBits_t xEventGroupWaitBits(EventGroupHandle_t group, EventBits_t bits, BaseType_t clear_on_exit, BaseType_t wait_for_all, TickType_t ticks) {
+EventBits_t xEventGroupWaitBits(EventGroupHandle_t group, EventBits_t bits, BaseType_t clear_on_exit,
+                                BaseType_t wait_for_all, TickType_t ticks) {
   return wait_for_bits(*group, 0, bits, clear_on_exit != pdFALSE, wait_for_all != pdFALSE, ticks);
 }
 

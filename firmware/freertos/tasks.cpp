@@ -76,7 +76,8 @@ void begin_wait(Task& task, TickType_t ticks) {
   Runnable& blocker = begin_blocking();
   task.aborted = false;
   task.waiting = true;
-  if (ticks != portMAX_DELAY) task.timeout.start({static_cast<int64_t>(ticks_so_far() + ticks) * tick_nanoseconds()}, &blocker);
+  if (ticks != portMAX_DELAY)
+    task.timeout.start({static_cast<int64_t>(ticks_so_far() + ticks) * tick_nanoseconds()}, &blocker);
 }
 
 void join(Task& task, WaitList* list, const uint8_t* owner) {
@@ -141,13 +142,7 @@ UBaseType_t uxPortMaskInterrupts() { return mask_interrupts(); }
 void vPortRestoreInterrupts(UBaseType_t state) { restore_interrupts(state); }
 BaseType_t xPortIsInsideInterrupt() { return in_interrupt() ? pdTRUE : pdFALSE; }
 
-void vPortUnmaskInterrupts() {
-#ifdef __riscv
-  restore_interrupts(status_interrupts_enabled);
-#else
-  restore_interrupts(0);
-#endif
-}
+void vPortUnmaskInterrupts() { restore_interrupts(unmasked); }
 
 BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
                        UBaseType_t priority, TaskHandle_t* created) {
@@ -158,7 +153,8 @@ BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack
   auto* task = create<CreatedTask>();
   if (stack != nullptr && task != nullptr) {
     for (size_t word = 0; word < stack_bytes / sizeof *stack; ++word) stack[word] = unused_stack;
-    for (size_t at = 0; name != nullptr && name[at] != 0 && at + 1 < sizeof task->name; ++at) task->name[at] = name[at];
+    for (size_t at = 0; name != nullptr && name[at] != 0 && at + 1 < sizeof task->name; ++at)
+      task->name[at] = name[at];
     Executor& thread = task->executor;
     task->thread = &thread;
     thread.name = task->name;
@@ -177,8 +173,9 @@ BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack
   return errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY;
 }
 
-TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
-                               UBaseType_t priority, StackType_t* /*stack*/, StaticTask_t* /*buffer*/) {
+TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words,
+                               void* argument, UBaseType_t priority, StackType_t* /*stack*/,
+                               StaticTask_t* /*buffer*/) {
   TaskHandle_t task = nullptr;
   xTaskCreate(function, name, stack_words, argument, priority, &task);
   return task;

@@ -82,7 +82,8 @@ bool start_daemon() {
   vTaskSuspendAll();
   if (messages == nullptr) messages = xQueueCreate(config.timer_queue_length, sizeof(Message));
   if (messages != nullptr && daemon_task == nullptr) {
-    xTaskCreate(serve_timers, "Tmr Svc", config.timer_stack_words, nullptr, config.timer_priority, &daemon_task);
+    xTaskCreate(serve_timers, "Tmr Svc", config.timer_stack_words, nullptr, config.timer_priority,
+                &daemon_task);
   }
   xTaskResumeAll();
   return daemon_task != nullptr;
@@ -94,7 +95,8 @@ BaseType_t send(const Message& message, TickType_t ticks, BaseType_t* woken) {
 
 }  // namespace
 
-TimerHandle_t xTimerCreate(const char* name, TickType_t period, BaseType_t repeats, void* id, TimerCallbackFunction_t callback) {
+TimerHandle_t xTimerCreate(const char* name, TickType_t period, BaseType_t repeats, void* id,
+                           TimerCallbackFunction_t callback) {
   auto* timer = period != 0 && start_daemon() ? vole::freertos::create<VoleFreeRtosTimer>() : nullptr;
   if (timer == nullptr) return nullptr;
   timer->name = name;
@@ -105,12 +107,14 @@ TimerHandle_t xTimerCreate(const char* name, TickType_t period, BaseType_t repea
   return timer;
 }
 
-BaseType_t vole_timer_command(TimerHandle_t timer, VoleTimerCommand command, TickType_t period, TickType_t ticks, BaseType_t* woken) {
+BaseType_t vole_timer_command(TimerHandle_t timer, VoleTimerCommand command, TickType_t period,
+                              TickType_t ticks, BaseType_t* woken) {
   if (command == vole_timer_change_period && period == 0) return pdFAIL;
   return send({nullptr, timer, period, xTaskGetTickCount(), command}, ticks, woken);
 }
 
-BaseType_t vole_timer_pend(PendedFunction_t function, void* first, uint32_t second, TickType_t ticks, BaseType_t* woken) {
+BaseType_t vole_timer_pend(PendedFunction_t function, void* first, uint32_t second, TickType_t ticks,
+                           BaseType_t* woken) {
   return send({function, first, second, 0, vole_timer_start}, ticks, woken);
 }
 

@@ -19,6 +19,7 @@ inline volatile uint32_t marking = 0;
 
 // Keeps whatever these words point to alive through this collection. Any context; a few steps a word.
 void shade(const void* address, size_t bytes);
+void shade_under_lock(const void* address, size_t bytes);
 
 // For the scheduler, while barrier_needed(): shades a thread's stack before it runs.
 void shade_thread(Executor& thread);

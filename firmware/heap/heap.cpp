@@ -29,13 +29,15 @@ uint64_t allocations = 0;
   return object;
 }
 
-// Changes an object's kind and keeps its mark.
+// A collection that is under way may have counted on the object's being a root, or have passed the roots by.
+// So the object is kept through it.
 void change_kind(const void* object, Tag kind) {
   if (offset_of(object) >= space.top) return;
   const Granule granule = granule_of(object);
   const LockIf lock(user_code_preempts());
-  const Tag tag = tag_at(granule);
-  replace_tag(granule, tag, (tag & marked) | kind);
+  if (barrier_needed()) shade_under_lock(static_cast<const void*>(&object), sizeof object);
+  volatile uint32_t& word = tag_words()[granule / tags_per_word];
+  word = (word & ~(kind_mask << shift_of(granule))) | kind << shift_of(granule);
 }
 
 }  // namespace
@@ -73,16 +75,10 @@ void* vole_alloc(size_t bytes, uintptr_t layout) {
 
 void vole::pin(void* object) {
   vole_uses_pins = true;
-  if (barrier_needed()) shade(&object, sizeof object);
   heap::change_kind(object, heap::pinned);
 }
 
-// The object was a root when a running collection began.
-void vole::unpin(void* object) {
-  const LockIf lock(user_code_preempts());
-  if (barrier_needed()) shade(&object, sizeof object);
-  heap::change_kind(object, heap::all_pointers);
-}
+void vole::unpin(void* object) { heap::change_kind(object, heap::all_pointers); }
 
 void* vole::allocate_pinned(size_t bytes) {
   void* object = vole_alloc(bytes, layout_all_pointers);
@@ -126,8 +122,6 @@ void* vole_malloc(size_t bytes, size_t alignment) {
 void vole_free(void* memory) {
   if (heap::offset_of(memory) >= heap::space.top) return;
   char* object = heap::address_of(heap::start_of(heap::granule_of(memory)));
-  const vole::LockIf lock(vole::user_code_preempts());
-  if (vole::barrier_needed()) vole::shade(&object, sizeof object);
   heap::change_kind(object, heap::patterned);
 }
 

@@ -177,19 +177,30 @@ void finish_marking() {
 }  // namespace vole::heap
 
 // Finding an object's start takes time, so the barrier marks the very granule and leaves that to walk_tags.
-void vole::shade(const void* address, size_t bytes) {
+namespace vole {
+namespace {
+
+template <bool Locked>
+[[gnu::always_inline]] inline void shade_words(const void* address, size_t bytes) {
   const auto start = reinterpret_cast<uintptr_t>(address);
   for (uintptr_t at = start & ~uintptr_t{3}; at < start + bytes; at += sizeof(uintptr_t)) {
     const size_t offset = heap::offset_of(*reinterpret_cast<void* const volatile*>(at));
     if (offset >= heap::space.top) continue;
     const heap::Granule granule = offset / heap::granule_bytes;
-    const Lock lock;
+    const LockIf lock(!Locked);
     const heap::Tag tag = heap::tag_at(granule);
     if (marking == 0 || tag >= heap::marked || tag == heap::hole) continue;
     heap::add_to_tag(granule, heap::marked, false);
     if (tag != heap::patterned) heap::unscanned = true;
   }
 }
+
+}  // namespace
+
+void shade(const void* address, size_t bytes) { shade_words<false>(address, bytes); }
+void shade_under_lock(const void* address, size_t bytes) { shade_words<true>(address, bytes); }
+
+}  // namespace vole
 
 void vole::shade_thread(Executor& thread) {
   const uint32_t collection = marking;

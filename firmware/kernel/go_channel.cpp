@@ -10,7 +10,6 @@ using Word [[gnu::may_alias]] = uint32_t;
 
 [[gnu::noinline]] void clear(const GoChannel& channel, void* to) {
   if (to == nullptr) return;
-  if (barrier_needed()) shade(to, channel.element_bytes);
   __builtin_memset(to, 0, channel.element_bytes);
 }
 
@@ -18,10 +17,8 @@ using Word [[gnu::may_alias]] = uint32_t;
 [[gnu::noinline, clang::no_builtin]] void move(const GoChannel& channel, void* to, const void* from) {
   size_t bytes = channel.element_bytes;
   if (to == nullptr) return;
-  if (barrier_needed()) {
-    shade(to, bytes);
-    shade(from, bytes);
-  }
+  // What it overwrites is a temporary or an empty place, so only the value needs the barrier.
+  if (barrier_needed() && channel.holds_pointers) shade_under_lock(from, bytes);
   auto* out = static_cast<char*>(to);
   const auto* in = static_cast<const char*>(from);
   if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) % sizeof(Word) == 0) {

@@ -7,13 +7,14 @@
 
 namespace vole {
 
-// With interrupts masked: keep the other core out, and let it in again. Calls nest.
-void lock_cores();
+// With interrupts masked: keep the other core out, and let it in again. Calls nest. While the first waits it
+// restores interrupts to `state`.
+void lock_cores(uint32_t state);
 void unlock_cores();
 
 [[gnu::always_inline]] inline uint32_t enter_lock() {
   const uint32_t state = mask_interrupts();
-  if (two_cores()) lock_cores();
+  if (two_cores()) lock_cores(state);
   return state;
 }
 

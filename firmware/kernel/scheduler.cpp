@@ -115,11 +115,10 @@ constexpr int longest_chain = 8;
   }
 }
 
+// The choice is left to the switch, so that the lock is not held for both.
 [[gnu::noinline]] void reschedule() {
-  for (unsigned core = 0; core < cores(); ++core) {
-    const Executor& next = pick(core);
-    if (&next != running_executors[core] || needs_slice(next)) request_switch_on(core);
-  }
+  request_switch();
+  if (two_cores() && second_core_running) interrupt_other_core();
 }
 
 [[gnu::noinline]] Executor& pick_slowly(unsigned core) { return pick(core); }
@@ -137,10 +136,12 @@ constexpr int longest_chain = 8;
   thread.state &= ~Executor::asleep;
   if (is_suspended(thread)) return;
   if (!is_listed(thread)) list(thread);
-  // The other core may be asleep on the thread's stack.
-  if (!is_on(thread, this_core()) && &thread == running_executors[thread.core])
-    request_switch_on(thread.core);
-  reschedule();
+  const unsigned core = two_cores() ? thread.core : 0;
+  const Executor& running = *running_executors[core];
+  const bool goes_on = first_listed == &running && &running != &thread && can_run(running);
+  const bool starts_slice =
+      thread.priority == running.priority && !slice_running && time_slice.nanoseconds != 0;
+  if (!goes_on || starts_slice) request_switch_on(core);
 }
 
 // With the lock held once. A requested switch happens in here.
@@ -148,7 +149,7 @@ constexpr int longest_chain = 8;
   if (two_cores()) unlock_cores();
   wait_for_interrupt();
   admit_interrupts();
-  if (two_cores()) lock_cores();
+  if (two_cores()) lock_cores(unmasked);
 }
 
 void check_for_deadlock_among_threads() {

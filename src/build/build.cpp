@@ -63,7 +63,9 @@ Strings freertos_sources() {
 }
 
 bool includes_freertos(const CompiledFile& file) {
-  return std::ranges::any_of(file.dependencies, [](const std::string& path) { return path.ends_with("freertos/include/FreeRTOS.h"); });
+  return std::ranges::any_of(file.dependencies, [](const std::string& path) {
+    return path.ends_with("freertos/include/FreeRTOS.h");
+  });
 }
 
 void write_compile_commands(const Options& options, const Strings& sources) {
@@ -95,7 +97,8 @@ std::string build_program(const Options& given) {
   std::vector<ObjectFile> libraries;
   std::vector<CompiledFile> compiled_files = compile_files(options, inputs.foreign, Origin::program);
   if (std::ranges::any_of(compiled_files, includes_freertos)) {
-    for (CompiledFile& file : compile_files(options, freertos_sources(), Origin::firmware)) compiled_files.push_back(std::move(file));
+    for (CompiledFile& file : compile_files(options, freertos_sources(), Origin::firmware))
+      compiled_files.push_back(std::move(file));
   }
   for (CompiledFile& file : compiled_files) {
     if (is_native(file.path)) {

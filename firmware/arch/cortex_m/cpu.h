@@ -5,6 +5,9 @@
 
 namespace vole {
 
+// The state in which interrupts are not masked.
+inline constexpr uint32_t unmasked = 0;
+
 // Returns the former state, for restore_interrupts.
 [[gnu::always_inline]] inline uint32_t mask_interrupts() {
   uint32_t state = 0;

@@ -7,13 +7,14 @@
 
 namespace vole {
 
-inline constexpr uint32_t status_interrupts_enabled = 8;
+// The state in which interrupts are not masked: a bit of mstatus.
+inline constexpr uint32_t unmasked = 8;
 
 // Returns the former state, for restore_interrupts.
 [[gnu::always_inline]] inline uint32_t mask_interrupts() {
   uint32_t status = 0;
   asm volatile("csrrci %0, mstatus, 8" : "=r"(status)::"memory");
-  return status & status_interrupts_enabled;
+  return status & unmasked;
 }
 
 [[gnu::always_inline]] inline void restore_interrupts(uint32_t state) {

@@ -85,8 +85,14 @@ uint32_t receive_word() {
 
 [[gnu::always_inline]] unsigned core_number() { return register_at(core_id); }
 
-void lock_cores() {
-  if (lock_depths[core_number()]++ == 0) take_spinlock(kernel_spinlock);
+void lock_cores(uint32_t state) {
+  uint32_t& depth = lock_depths[core_number()];
+  while (depth == 0 && register_at(kernel_spinlock) == 0) {
+    restore_interrupts(state);
+    mask_interrupts();
+  }
+  asm volatile("dmb" ::: "memory");
+  ++depth;
 }
 
 void unlock_cores() {

@@ -8,7 +8,8 @@
 #include "FreeRTOSConfig.h"
 #endif
 
-// NOLINTBEGIN(readability-identifier-naming,modernize-*,cppcoreguidelines-macro-usage): C, with the API's names.
+// NOLINTBEGIN(readability-identifier-naming,modernize-*,cppcoreguidelines-macro-usage): C, with the API's
+// names.
 
 #ifndef configTICK_RATE_HZ
 #define configTICK_RATE_HZ 1000
@@ -80,7 +81,9 @@ typedef uint32_t TickType_t;
 typedef uint32_t StackType_t;
 
 // Objects come from the heap even when they are created with buffers, so these hold nothing.
-typedef struct { void* unused; } StaticTask_t, StaticQueue_t, StaticSemaphore_t, StaticTimer_t, StaticEventGroup_t;
+typedef struct {
+  void* unused;
+} StaticTask_t, StaticQueue_t, StaticSemaphore_t, StaticTimer_t, StaticEventGroup_t;
 
 #define pdFALSE ((BaseType_t)0)
 #define pdTRUE ((BaseType_t)1)
@@ -154,10 +157,15 @@ extern const struct VoleFreeRtosConfig vole_freertos_config;
 
 #ifndef VOLE_FREERTOS_LAYER
 // NOLINTNEXTLINE(misc-definitions-in-headers): weak, so the copies become one.
-__attribute__((weak)) const struct VoleFreeRtosConfig vole_freertos_config = {
-    configTICK_RATE_HZ, configMAX_PRIORITIES, configUSE_TIME_SLICING, configTIMER_TASK_PRIORITY,
-    configTIMER_TASK_STACK_DEPTH, configTIMER_QUEUE_LENGTH,
-    configUSE_IDLE_HOOK ? vApplicationIdleHook : NULL, configUSE_TICK_HOOK ? vApplicationTickHook : NULL};
+__attribute__((weak))
+const struct VoleFreeRtosConfig vole_freertos_config = {configTICK_RATE_HZ,
+                                                        configMAX_PRIORITIES,
+                                                        configUSE_TIME_SLICING,
+                                                        configTIMER_TASK_PRIORITY,
+                                                        configTIMER_TASK_STACK_DEPTH,
+                                                        configTIMER_QUEUE_LENGTH,
+                                                        configUSE_IDLE_HOOK ? vApplicationIdleHook : NULL,
+                                                        configUSE_TICK_HOOK ? vApplicationTickHook : NULL};
 #endif
 
 #ifdef __cplusplus

@@ -17,16 +17,20 @@ void vQueueDelete(QueueHandle_t queue);
 BaseType_t xQueueReset(QueueHandle_t queue);
 UBaseType_t uxQueueMessagesWaiting(QueueHandle_t queue);
 UBaseType_t uxQueueSpacesAvailable(QueueHandle_t queue);
-BaseType_t vole_queue_send(QueueHandle_t queue, const void* item, VoleQueuePlace place, TickType_t ticks, BaseType_t* woken);
-BaseType_t vole_queue_receive(QueueHandle_t queue, void* item, BaseType_t peek, TickType_t ticks, BaseType_t* woken);
+BaseType_t vole_queue_send(QueueHandle_t queue, const void* item, VoleQueuePlace place, TickType_t ticks,
+                           BaseType_t* woken);
+BaseType_t vole_queue_receive(QueueHandle_t queue, void* item, BaseType_t peek, TickType_t ticks,
+                              BaseType_t* woken);
 
-#define xQueueCreateStatic(length, item_bytes, storage, buffer) ((void)(storage), (void)(buffer), xQueueCreate(length, item_bytes))
+#define xQueueCreateStatic(length, item_bytes, storage, buffer) \
+  ((void)(storage), (void)(buffer), xQueueCreate(length, item_bytes))
 #define xQueueSendToBack(queue, item, ticks) vole_queue_send(queue, item, vole_queue_back, ticks, NULL)
 #define xQueueSendToFront(queue, item, ticks) vole_queue_send(queue, item, vole_queue_front, ticks, NULL)
 #define xQueueOverwrite(queue, item) vole_queue_send(queue, item, vole_queue_overwrite, 0, NULL)
 #define xQueueSendToBackFromISR(queue, item, woken) vole_queue_send(queue, item, vole_queue_back, 0, woken)
 #define xQueueSendToFrontFromISR(queue, item, woken) vole_queue_send(queue, item, vole_queue_front, 0, woken)
-#define xQueueOverwriteFromISR(queue, item, woken) vole_queue_send(queue, item, vole_queue_overwrite, 0, woken)
+#define xQueueOverwriteFromISR(queue, item, woken) \
+  vole_queue_send(queue, item, vole_queue_overwrite, 0, woken)
 #define xQueueSend xQueueSendToBack
 #define xQueueSendFromISR xQueueSendToBackFromISR
 #define xQueueReceive(queue, item, ticks) vole_queue_receive(queue, item, pdFALSE, ticks, NULL)

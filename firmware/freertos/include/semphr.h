@@ -20,7 +20,8 @@ TaskHandle_t xSemaphoreGetMutexHolder(SemaphoreHandle_t mutex);
 #define vSemaphoreCreateBinary(semaphore) ((semaphore) = xSemaphoreCreateCounting(1, 1))
 #define xSemaphoreCreateRecursiveMutex xSemaphoreCreateMutex
 #define xSemaphoreCreateBinaryStatic(buffer) ((void)(buffer), xSemaphoreCreateBinary())
-#define xSemaphoreCreateCountingStatic(most, initial, buffer) ((void)(buffer), xSemaphoreCreateCounting(most, initial))
+#define xSemaphoreCreateCountingStatic(most, initial, buffer) \
+  ((void)(buffer), xSemaphoreCreateCounting(most, initial))
 #define xSemaphoreCreateMutexStatic(buffer) ((void)(buffer), xSemaphoreCreateMutex())
 #define xSemaphoreCreateRecursiveMutexStatic xSemaphoreCreateMutexStatic
 #define vSemaphoreDelete vQueueDelete

@@ -11,8 +11,16 @@ extern "C" {
 typedef struct VoleFreeRtosTask* TaskHandle_t;
 typedef void (*TaskFunction_t)(void*);
 typedef enum { eRunning, eReady, eBlocked, eSuspended, eDeleted, eInvalid } eTaskState;
-typedef enum { eNoAction, eSetBits, eIncrement, eSetValueWithOverwrite, eSetValueWithoutOverwrite } eNotifyAction;
-typedef struct { TickType_t start; } TimeOut_t;
+typedef enum {
+  eNoAction,
+  eSetBits,
+  eIncrement,
+  eSetValueWithOverwrite,
+  eSetValueWithoutOverwrite
+} eNotifyAction;
+typedef struct {
+  TickType_t start;
+} TimeOut_t;
 
 #define tskIDLE_PRIORITY ((UBaseType_t)0)
 #define tskDEFAULT_INDEX_TO_NOTIFY 0
@@ -29,8 +37,9 @@ typedef struct { TickType_t start; } TimeOut_t;
 
 BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
                        UBaseType_t priority, TaskHandle_t* created);
-TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
-                               UBaseType_t priority, StackType_t* stack, StaticTask_t* buffer);
+TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words,
+                               void* argument, UBaseType_t priority, StackType_t* stack,
+                               StaticTask_t* buffer);
 void vTaskDelete(TaskHandle_t task);
 void vTaskStartScheduler(void);
 BaseType_t xTaskGetSchedulerState(void);
@@ -66,11 +75,15 @@ BaseType_t xTaskNotifyWaitIndexed(UBaseType_t index, uint32_t clear_on_entry, ui
 uint32_t ulTaskNotifyTakeIndexed(UBaseType_t index, BaseType_t clear, TickType_t ticks);
 BaseType_t xTaskNotifyStateClearIndexed(TaskHandle_t task, UBaseType_t index);
 uint32_t ulTaskNotifyValueClearIndexed(TaskHandle_t task, UBaseType_t index, uint32_t bits);
-#define xTaskNotifyAndQueryIndexed(task, index, value, action, previous) xTaskNotifyAndQueryIndexedFromISR(task, index, value, action, previous, NULL)
-#define xTaskNotifyIndexedFromISR(task, index, value, action, woken) xTaskNotifyAndQueryIndexedFromISR(task, index, value, action, NULL, woken)
-#define xTaskNotifyIndexed(task, index, value, action) xTaskNotifyIndexedFromISR(task, index, value, action, NULL)
+#define xTaskNotifyAndQueryIndexed(task, index, value, action, previous) \
+  xTaskNotifyAndQueryIndexedFromISR(task, index, value, action, previous, NULL)
+#define xTaskNotifyIndexedFromISR(task, index, value, action, woken) \
+  xTaskNotifyAndQueryIndexedFromISR(task, index, value, action, NULL, woken)
+#define xTaskNotifyIndexed(task, index, value, action) \
+  xTaskNotifyIndexedFromISR(task, index, value, action, NULL)
 #define xTaskNotifyGiveIndexed(task, index) xTaskNotifyIndexed(task, index, 0, eIncrement)
-#define vTaskNotifyGiveIndexedFromISR(task, index, woken) ((void)xTaskNotifyIndexedFromISR(task, index, 0, eIncrement, woken))
+#define vTaskNotifyGiveIndexedFromISR(task, index, woken) \
+  ((void)xTaskNotifyIndexedFromISR(task, index, 0, eIncrement, woken))
 #define xTaskNotifyAndQueryFromISR(task, ...) xTaskNotifyAndQueryIndexedFromISR(task, 0, __VA_ARGS__)
 #define xTaskNotifyAndQuery(task, ...) xTaskNotifyAndQueryIndexed(task, 0, __VA_ARGS__)
 #define xTaskNotifyFromISR(task, ...) xTaskNotifyIndexedFromISR(task, 0, __VA_ARGS__)

@@ -61,7 +61,7 @@ func (m *Mutex) Unlock() {
 	if !m.waiters.Empty() {
 		next = locked | contended | uint32(wakeFirst(&m.waiters, m.owner()))
 	}
-	atomic.StoreUint32(&m.state, next)
+	m.state = next // While the mutex is contended, the state changes only under the kernel's lock.
 	Leave(state)
 }
 

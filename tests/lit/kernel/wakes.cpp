@@ -57,7 +57,8 @@ vole::Task wait_in_every_way(decltype(pool)& /*pool*/) {
       if (way == 3) co_await vole::Until(slot, [] { return flag; });
     }
   }
-  printf("%d waits ended; %s\n", ended, early > 0 && late > 0 ? "the interrupt came before some and after others" : "");
+  printf("%d waits ended; %s\n", ended,
+         early > 0 && late > 0 ? "the interrupt came before some and after others" : "");
   vole_exit(0);
 }
 

@@ -91,7 +91,8 @@ static void timers_and_events(void) {
   xTimerStart(timer, 0);
   for (int round = 0; round < 4; ++round) vTaskDelayUntil(&woken, 13);
   xTimerDelete(timer, 0);
-  printf("fired %lu in %lu, ", (unsigned long)ulTaskNotifyTake(pdTRUE, 0), (unsigned long)(xTaskGetTickCount() - began));
+  printf("fired %lu in %lu, ", (unsigned long)ulTaskNotifyTake(pdTRUE, 0),
+         (unsigned long)(xTaskGetTickCount() - began));
   printf("then %lu\n", (unsigned long)ulTaskNotifyTake(pdTRUE, 30));
 
   // CHECK-NEXT: still held back
