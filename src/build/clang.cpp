@@ -1,8 +1,11 @@
 #include "build/clang.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/ThreadPool.h>
+
+#include <random>
 
 #include "build/device.h"
 #include "support/paths.h"
@@ -35,6 +38,7 @@ Strings parse_dependencies(const std::string& rule) {
 }
 
 void run(Job& job, const std::string& path) {
+  if ((job.result = cache_get_tracked(job.key))) return;
   auto started = std::chrono::system_clock::now();
   MemoryFile rule;
   Strings command = job.command;
@@ -67,7 +71,10 @@ std::vector<CompiledFile> compile_files(const Options& options, const Strings& p
   if (!std::ranges::all_of(jobs, [](const Job& job) { return job.result.has_value(); })) {
     generate_register_headers(options.target);
     llvm::DefaultThreadPool pool;
-    for (size_t index = 0; index < jobs.size(); ++index) {
+    // Builds that fill one cache together each take the files in another order, and so share the work.
+    auto order = llvm::to_vector(llvm::seq(jobs.size()));
+    std::shuffle(order.begin(), order.end(), std::minstd_rand(std::random_device()()));
+    for (size_t index : order) {
       if (jobs[index].result) continue;
       pool.async([&job = jobs[index], &path = paths[index]] {
         try {

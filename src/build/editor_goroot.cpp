@@ -35,9 +35,10 @@ Links own_packages(const Options& options, const std::string& upstream) {
 }
 
 // The folders that lead to our files must be real ones. Whatever else Go has in them is linked whole.
-void add_upstream(Links& links, const std::string& upstream) {
+Links upstream_links(const Links& own, const std::string& upstream) {
+  Links links;
   std::set<std::string> folders = {""};
-  for (const auto& [name, path] : links) {
+  for (const auto& [name, path] : own) {
     for (std::string folder = parent_folder(name); !folder.empty(); folder = parent_folder(folder))
       folders.insert(folder);
   }
@@ -49,6 +50,12 @@ void add_upstream(Links& links, const std::string& upstream) {
       if (!folders.contains(name)) links.try_emplace(name, upstream + "/" + name);
     }
   }
+  return links;
+}
+
+// Go's compiler refuses directives that it does not know, such as //go:inline, inside its library.
+std::string without_directives(const std::string& source) {
+  return replace_all(replace_all(source, "//go:", "// go:"), "// go:build", "//go:build");
 }
 
 }  // namespace
@@ -56,22 +63,22 @@ void add_upstream(Links& links, const std::string& upstream) {
 std::string make_editor_goroot(const Options& options) {
   std::string upstream = load::find_upstream_goroot();
   Links own = own_packages(options, upstream);
-  Links links = own;
-  add_upstream(links, upstream);
-  Strings ingredients = {"editor", data_root()};
-  for (const auto& [name, path] : links) append(ingredients, {name, path});
-  std::string root = generated_folder(cache_key(ingredients));
+  GeneratedFiles files;
+  Strings ingredients = {"editor", upstream};
+  for (const auto& [name, path] : own) {
+    files[name] = without_directives(read_file(path));
+    // Go's compiler allows functions without bodies only in packages that have assembly.
+    files[parent_folder(name) + "/bodies.s"] = "";
+    append(ingredients, {name, files[name]});
+  }
+  std::string key = cache_key(ingredients);
+  fill_generated_folder(key, [&] { return files; });
 
-  for (const auto& [name, path] : links) {
-    make_folder(parent_folder(root + "/" + name));
+  std::string root = generated_folder(key);
+  for (const auto& [name, path] : upstream_links(own, upstream)) {
     std::error_code failure = fs::create_link(path, root + "/" + name);
     if (failure && failure != std::errc::file_exists)
       throw Error("cannot create " + root + "/" + name + ": " + failure.message());
-  }
-  // Go's compiler allows functions without bodies only in packages that have assembly.
-  for (const auto& [name, path] : own) {
-    std::string marker = root + "/" + parent_folder(name) + "/bodies.s";
-    if (!is_file(marker)) write_file(marker, "");
   }
   return root;
 }

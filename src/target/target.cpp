@@ -1,6 +1,7 @@
 #include "target/target.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -87,6 +88,8 @@ constexpr auto keys = std::to_array<Key>({
     {"scheduler", Ignored{}},
 });
 
+bool is_path(llvm::StringRef name) { return name.ends_with_insensitive(".json"); }
+
 std::string own_file(const std::string& name) { return data_path("targets/" + name + ".json"); }
 
 Json parse_file(const std::string& path) {
@@ -168,14 +171,14 @@ class Setter {
 class Loader {
  public:
   Target load(const std::string& name) {
-    target_.name = llvm::StringRef(file_name(name)).rsplit(".json").first.str();
+    target_.name = is_path(name) ? llvm::sys::path::stem(name).str() : name;
     apply(name, "");
     return std::move(target_);
   }
 
  private:
   static std::string find_file(const std::string& name, const std::string& heir) {
-    if (!name.ends_with(".json")) {
+    if (!is_path(name)) {
       if (is_file(own_file(name))) return own_file(name);
       std::string hint = suggestion(name, target_names());
       throw Error((heir.empty() ? "" : heir + ": ") + "unknown target \"" + name + "\"" +
@@ -198,7 +201,7 @@ class Loader {
     std::string file = find_file(name, heir);
     check_chain(file);
     if (!applied_.insert(file).second) return;
-    if (name.ends_with(".json")) target_.folders.push_back(parent_folder(file));
+    if (is_path(name)) target_.folders.push_back(parent_folder(file));
 
     Json json = parse_file(file);
     if (std::string key = "inherits"; json.contains(key)) {
