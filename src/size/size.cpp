@@ -55,6 +55,7 @@ Usage& Usage::operator+=(const Usage& other) {
 
 std::string package_of(std::string_view symbol) {
   llvm::StringRef name = without_number(symbol);
+  if (name == "vole_go_main") return "main";  // It has usually swallowed main.main.
   if (name.starts_with("OUTLINED_FUNCTION_")) return "(code shared by functions)";
   if (name.starts_with("vole_") || name.starts_with("vole.") ||
       (name.starts_with("_Z") && name.contains("4vole"))) {

@@ -17,7 +17,8 @@ h1, h2 { font-weight: 600 }
 .map { position: relative; aspect-ratio: 2 }
 .map div { position: absolute; box-sizing: border-box; overflow: hidden }
 .package { border: 1px solid white; container-type: size }
-.package b { display: block; height: 18px; padding: 0 4px; font-size: 13px; white-space: nowrap }
+.package b { display: block; height: 18px; padding: 0 4px; font-size: 13px; white-space: nowrap;
+  overflow: hidden; text-overflow: ellipsis }
 .symbols { inset: 18px 0 0 }
 .symbol { box-shadow: inset 0 0 0 .5px #0004; background: #fff6; font-size: 11px; container-type: size }
 .symbol span { display: block; padding: 2px 3px; overflow-wrap: anywhere }
