@@ -57,6 +57,10 @@ var randomState uint64
 //
 //go:linkname rand
 func rand() uint64 {
+	// Firmware that has waited for the outside world then differs from one reset to the next.
+	if randomState == 0 {
+		randomState = uint64(nanotime())
+	}
 	randomState += 0x9E3779B97F4A7C15
 	z := randomState
 	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9

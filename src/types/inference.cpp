@@ -33,7 +33,9 @@ class Solver {
 
   bool use_typed_arguments() {
     for (size_t i = 0; i < problem_.equations.size(); ++i) {
-      const auto [parameter, argument] = problem_.equations[i];
+      const auto [declared, argument] = problem_.equations[i];
+      // Where the type argument is written, the argument need only be assignable to it.
+      const Type* parameter = types_.substitute(declared, problem_.unknowns, problem_.written);
       if (is_untyped(argument) || (!mentions_unknown(parameter) && !mentions_unknown(argument))) continue;
       if (unifier_.unify(parameter, argument, Match::assignable)) continue;
       const Type* expected = types_.substitute(parameter, problem_.unknowns, unifier_.solutions());
