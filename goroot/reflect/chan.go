@@ -89,6 +89,9 @@ func (c SelectCase) operands() (channel, value unsafe.Pointer) {
 
 // Select is the select statement.
 func Select(cases []SelectCase) (chosen int, received Value, receivedOK bool) {
+	if len(cases) > 1<<16 {
+		panic("reflect.Select: too many cases (max 65536)")
+	}
 	channels, values := make([]unsafe.Pointer, len(cases)), make([]unsafe.Pointer, len(cases))
 	sends, fallback := make([]bool, len(cases)), -1
 	for i, c := range cases {

@@ -2,6 +2,7 @@ package reflect
 
 import (
 	"internal/abi"
+	"strconv"
 )
 
 // conversion is one of the cases of "Conversions" in the specification.
@@ -75,7 +76,12 @@ func (v Value) Convert(t Type) Value {
 		panic("reflect.Value.Convert: value of type " + v.typ.Text.String() + " cannot be converted to type " + t.String())
 	}
 	if !v.CanConvert(t) {
-		panic("reflect: cannot convert a slice that is too short to " + t.String())
+		target := "array"
+		if how == sliceToArrayPointer {
+			target, to = "pointer to array", to.Elem()
+		}
+		panic("reflect: cannot convert slice with length " + strconv.Itoa(v.Len()) + " to " + target +
+			" with length " + strconv.Itoa(to.Len()))
 	}
 	result := valueAt(to, newValue(to), flagAddressable)
 	switch how {

@@ -85,31 +85,34 @@ func (it *MapIter) Next() bool {
 }
 
 // current returns the flags of the entry's key and element.
-func (it *MapIter) current() flag {
+func (it *MapIter) current(method string) flag {
+	if it.exhausted {
+		panic("reflect: " + method + " called on exhausted iterator")
+	}
 	if it.key == nil {
-		panic("MapIter used before Next or after its end")
+		panic("reflect: " + method + " called before Next")
 	}
 	return it.m.flag.inherited()
 }
 
 func (it *MapIter) Key() Value {
-	flags := it.current()
+	flags := it.current("MapIter.Key")
 	return copyOf(it.m.typ.Key(), it.key, flags)
 }
 
 func (it *MapIter) Value() Value {
-	flags := it.current()
+	flags := it.current("MapIter.Value")
 	return copyOf(it.m.typ.Elem(), it.elem, flags)
 }
 
 // SetIterKey is v.Set(it.Key()) without the copy.
 func (v Value) SetIterKey(it *MapIter) {
-	flags := it.current()
-	v.Set(valueAt(it.m.typ.Key(), it.key, flags|flagAddressable))
+	flags := it.current("Value.SetIterKey")
+	v.set(valueAt(it.m.typ.Key(), it.key, flags|flagAddressable), "SetIterKey")
 }
 
 // SetIterValue is v.Set(it.Value()) without the copy.
 func (v Value) SetIterValue(it *MapIter) {
-	flags := it.current()
-	v.Set(valueAt(it.m.typ.Elem(), it.elem, flags|flagAddressable))
+	flags := it.current("Value.SetIterValue")
+	v.set(valueAt(it.m.typ.Elem(), it.elem, flags|flagAddressable), "SetIterValue")
 }

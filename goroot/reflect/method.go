@@ -59,6 +59,7 @@ func (v Value) NumMethod() int {
 
 // Method returns a method as a function, bound to the value.
 func (v Value) Method(i int) Value {
+	v.require(validKinds, "Method")
 	checkIndex(i, v.NumMethod(), "reflect: Method index out of range")
 	selector, flags := v.typ.Method(i).Selector, v.flag.inherited()
 	if v.Kind() == Interface {

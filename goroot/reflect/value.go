@@ -291,9 +291,11 @@ func (v *Value) stored(t *abi.Type, context string) unsafe.Pointer {
 	return address
 }
 
-func (v Value) Set(x Value) {
-	address := v.variable(validKinds, "Set")
-	x.requireExported("Set")
+func (v Value) Set(x Value) { v.set(x, "Set") }
+
+func (v Value) set(x Value, method string) {
+	address := v.variable(validKinds, method)
+	x.requireExported(method)
 	x.store(address, v.typ, "reflect.Set")
 }
 
