@@ -11,9 +11,9 @@ all: configure-build
 demo: configure-demo
 	$(NINJA) vole
 	build/bin/vole build -target=pico -o build/touch.uf2 ./examples/touch
-	@echo "A Pico, emulated by rp2040js. The sensor on pin 28 is touched at 100, 200 and 300 ms; the LED is pin 25."
-	@node tools/rp2040js/run.mjs build/touch.uf2 --usb --ms 400 --watch 25 \
-	  --drive 28=1@100,28=0@150,28=1@200,28=0@250,28=1@300,28=0@350
+	@echo "A simulated Pico. The sensor on pin 28 is touched at 100, 200 and 300 ms; the LED is pin 25."
+	@build/bin/vole run -target=pico build/touch.uf2 -for=400ms -watch=25 \
+	  -drive=28=1@100ms,28=0@150ms,28=1@200ms,28=0@250ms,28=1@300ms,28=0@350ms
 
 test: configure-test
 	$(NINJA)

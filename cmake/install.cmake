@@ -19,7 +19,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Go, C and C++ toolchain and kernel for mi
 set(CPACK_PACKAGE_DESCRIPTION "Compiling Go also needs Go 1.26 on the PATH.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libllvm22, libclang1-22, libc++-22-dev, libgmp10, libgmpxx4ldbl, \
-libicu72, libpugixml1v5, libzstd1, zlib1g, picolibc-arm-none-eabi, picolibc-riscv64-unknown-elf, \
+libicu72, libpugixml1v5, libtomlplusplus3, libzstd1, zlib1g, picolibc-arm-none-eabi, picolibc-riscv64-unknown-elf, \
 gcc-arm-none-eabi, gcc-riscv64-unknown-elf")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qemu-system-arm, qemu-system-misc")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openocd")

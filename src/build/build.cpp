@@ -9,6 +9,7 @@
 #include "build/go_program.h"
 #include "build/link.h"
 #include "codegen/native_symbols.h"
+#include "image/bl602_header.h"
 #include "image/boot2.h"
 #include "image/image.h"
 #include "support/files.h"
@@ -150,7 +151,13 @@ std::string encode_output(const std::string& elf, const target::Target& target, 
   if (format == image::Format::elf) return elf;
   image::Image image = image::read_elf(elf, "the linker's output");
   if (format == image::Format::uf2) return image::write_uf2(image, target.uf2_family);
-  return format == image::Format::hex ? image::write_hex(image) : image::write_binary(image);
+  if (format == image::Format::hex) return image::write_hex(image);
+  return target.bl602_boot_header ? image::bl602::write_boot_image({}, image) : image::write_binary(image);
+}
+
+std::string encode_partition(const std::string& elf) {
+  return image::bl602::write_boot_image({.body_offset = image::bl602::partition_body_offset},
+                                        image::read_elf(elf, "the linker's output"));
 }
 
 }  // namespace vole::build

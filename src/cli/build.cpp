@@ -3,6 +3,7 @@
 #include "cli/build_flags.h"
 #include "cli/commands.h"
 #include "cli/size_flag.h"
+#include "support/error.h"
 #include "support/files.h"
 #include "support/paths.h"
 
@@ -23,11 +24,18 @@ int build_command(Flags& flags, const Arguments& arguments) {
   SizeFlag size_flag(flags);
   std::string output;
   flags.add("o", "FILE", "the output: .elf, .uf2, .hex or .bin", output);
+  bool partition = false;
+  flags.add_switch("partition",
+                   "write a .bin as the firmware partition of a BL602 that keeps the vendor's boot2",
+                   partition);
   build::Options options = build_flags.options(flags.parse(arguments));
   if (output.empty()) output = default_output(options);
   build::check_output_path(output);
+  if (partition && (!options.target.bl602_boot_header || extension(output) != ".bin"))
+    throw Error("-partition needs a BL602 target, and an output that ends in .bin");
   std::string elf = build::build_program(options);
-  write_file(output, build::encode_output(elf, options.target, output));
+  write_file(output,
+             partition ? build::encode_partition(elf) : build::encode_output(elf, options.target, output));
   size_flag.report(elf, file_name(output));
   return 0;
 }

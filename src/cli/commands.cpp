@@ -25,6 +25,7 @@ constexpr auto commands = std::to_array<Command>({
     {"flash", "[package | files]", "Build a program and put it on a board", flash_command},
     {"info", "[target]", "Print a target's build tags and a GOROOT, for editors", info_command},
     {"monitor", "[file.elf]", "Show a board's console", monitor_command},
+    {"partitions", "table", "List or write a BL602 partition table, or all of its flash", partitions_command},
     {"run", "[package | files | image]", "Build a program and run it on an emulated board", run_command},
     {"svd", "file.svd", "Turn a vendor's SVD file into a register table", svd_command},
     {"targets", "", "List the targets", targets_command},

@@ -12,6 +12,7 @@ int clean_command(Flags& flags, const Arguments& arguments);
 int flash_command(Flags& flags, const Arguments& arguments);
 int info_command(Flags& flags, const Arguments& arguments);
 int monitor_command(Flags& flags, const Arguments& arguments);
+int partitions_command(Flags& flags, const Arguments& arguments);
 int run_command(Flags& flags, const Arguments& arguments);
 int svd_command(Flags& flags, const Arguments& arguments);
 int targets_command(Flags& flags, const Arguments& arguments);

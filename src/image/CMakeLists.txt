@@ -1,1 +1,2 @@
-vole_component(image vole_support)
+find_package(tomlplusplus REQUIRED)
+vole_component(image vole_support tomlplusplus::tomlplusplus)

@@ -36,10 +36,21 @@ uint32_t crc_of(const uint8_t* header, const Part& part) {
   return llvm::crc32({header + part.start, header + part.end});
 }
 
+// The ROM obeys the flag that waives the header's CRC. A header whose CRC is right once that flag is cleared
+// was not made so, though: the flag is the damage.
+bool waives_crc(const uint8_t* header) {
+  std::array<uint8_t, header_size> repaired{};
+  std::copy_n(header, header_size, repaired.begin());
+  const uint32_t flags = read32le(header + flags_at);
+  write32le(&repaired[flags_at], flags & ~ignore_crc);
+  return (flags & ignore_crc) != 0 &&
+         crc_of(repaired.data(), parts.back()) != read32le(header + parts.back().end);
+}
+
 void check_parts(const uint8_t* header) {
   if (std::memcmp(header, parts.back().magic, 4) != 0)
     throw Error("it does not begin with a boot header (BFNP)");
-  const bool crc_ignored = (read32le(header + flags_at) & ignore_crc) != 0;
+  const bool crc_ignored = waives_crc(header);
   for (const Part& part : parts) {
     if (std::memcmp(header + part.magic_at, part.magic, 4) != 0)
       throw Error(std::string("the magic number of the ") + part.name + ", " + part.magic + ", is missing");
@@ -114,6 +125,14 @@ std::string write_boot_image(BootHeader header, std::string body) {
   std::string image(bytes.begin(), bytes.end());
   image.resize(header.body_offset, '\xff');
   return image + body;
+}
+
+std::string write_boot_image(const BootHeader& header, const Image& program) {
+  if (program.segments().empty() || program.segments().front().address != xip_address ||
+      program.entry.value_or(xip_address) != xip_address)
+    throw Error(
+        "a BL602 starts its program at 0x23000000, so the linker script must put the entry point there");
+  return write_boot_image(header, write_binary(program));
 }
 
 }  // namespace vole::image::bl602

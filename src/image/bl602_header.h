@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 
+#include "image/image.h"
+
 namespace vole::image::bl602 {
 
 inline constexpr size_t header_size = 176;
@@ -46,5 +48,7 @@ BootHeader read_boot_image(std::span<const uint8_t> image, uint32_t body_offset 
 
 // The header, with its size, CRCs and hash filled in; erased flash; and the body, padded to 16 bytes.
 std::string write_boot_image(BootHeader header, std::string body);
+// The same for a program, which must begin, and be entered, at `xip_address`. Throws Error.
+std::string write_boot_image(const BootHeader& header, const Image& program);
 
 }  // namespace vole::image::bl602

@@ -40,4 +40,7 @@ bool is_partition_table(std::span<const uint8_t> bytes);
 PartitionTable read_partition_table(std::span<const uint8_t> bytes);
 std::string write_partition_table(const PartitionTable& table);
 
+// Also checks that no two partitions overlap. Throws Error with the file and line.
+PartitionTable parse_partition_toml(std::string_view text, const std::string& path);
+
 }  // namespace vole::image::bl602

@@ -63,6 +63,7 @@ constexpr auto keys = std::to_array<Key>({
     {"binary-format", &Target::binary_format},
     {"uf2-family-id", &Target::uf2_family},
     {"flash-address", &Target::flash_address},
+    {"bl602-boot-header", &Target::bl602_boot_header},
     {"rp2040-boot-patch", &Target::rp2040_boot_patch},
     {"emulator", &Target::emulator},
     {"simulator", &Target::simulator},

@@ -40,6 +40,7 @@ struct Target {
   std::optional<uint32_t> uf2_family;
   std::optional<uint32_t> flash_address;  // Where a raw binary goes.
   bool rp2040_boot_patch = false;
+  bool bl602_boot_header = false;
 
   std::string emulator;
   std::string simulator;

@@ -1,5 +1,7 @@
 // The ADC.
 
+#include <algorithm>
+
 #include "sim/bl602/chip.h"
 
 namespace vole::sim::bl602 {
@@ -82,7 +84,6 @@ class Adc final : public PresetDevice {
   }
 
   void convert() {
-    if (bit(at(config2), 2)) chip_.warn("the ADC's differential mode is not modelled");
     const bool scans = bit(at(config1), 25);
     const auto scanned = [this](uint32_t list) {
       return (at(list + (4 * (position_ / 6))) >> (5 * (position_ % 6))) & 0x1f;
@@ -90,8 +91,11 @@ class Adc final : public PresetDevice {
     const unsigned positive = scans ? scanned(scan_positive) : bits(at(command), 12, 8);
     const unsigned negative = scans ? scanned(scan_negative) : bits(at(command), 7, 3);
     const double reference = bit(at(config2), 3) ? 2.0 : 3.2;
-    results_.deliver((positive << 21) | (negative << 16) |
-                     std::min(static_cast<uint32_t>(volts(positive) / reference * 0x10000), 0xffffU));
+    const double level =
+        bit(at(config2), 2)
+            ? std::clamp((volts(positive) - volts(negative)) / reference * 0x8000, -32768.0, 32767.0)
+            : std::min(volts(positive) / reference * 0x10000, 65535.0);
+    results_.deliver((positive << 21) | (negative << 16) | (static_cast<int>(level) & 0xffff));
     position_ = scans ? (position_ + 1) % (bits(at(config1), 24, 21) + 1) : 0;
     if (position_ != 0 || bit(at(config1), 1)) timer_.fire_in(conversion_time());
   }

@@ -9,6 +9,7 @@
 namespace vole::sim {
 
 void Console::write(uint8_t byte) {
+  silent_ = false;
   output_ += static_cast<char>(byte);
   if (byte == '\n' || output_.size() >= 4096) flush();
 }

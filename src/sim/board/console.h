@@ -14,6 +14,7 @@ class Console {
 
   void write(uint8_t byte);
   void flush();
+  bool silent() const { return silent_; }
 
   // If there is no input yet, `on_input` is called when some comes.
   bool has_input();
@@ -35,6 +36,7 @@ class Console {
   std::string input_;
   size_t position_ = 0;
   bool input_open_;
+  bool silent_ = true;
   bool asked_ = false;
   bool starved_ = false;
 };

@@ -24,6 +24,7 @@ class Machine : public Bus {
   virtual void load(const image::Image& image);
   // Resets the chip and does what its boot ROM does. Memories keep their contents.
   virtual void boot() = 0;
+  virtual bool waits_for_usb_host() { return false; }
 
   uint8_t* page(uint32_t address, Access access) override;
   std::optional<uint32_t> read(uint32_t address, unsigned size, Access access) override;

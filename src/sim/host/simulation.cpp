@@ -198,6 +198,11 @@ void Simulation::serve_host() {
 void Simulation::finish() {
   machine_.console.flush();
   if (trace_) trace_->finish(scheduler_.now());
+  const bool showed_nothing = machine_.console.silent() && options_.watched_pins.empty() && !trace_;
+  if (showed_nothing && machine_.waits_for_usb_host())
+    report(
+        "note: the firmware uses USB, to which nothing is connected; build with -serial=uart to see its "
+        "console");
   if (!options_.statistics) return;
   report("simulated time: " + format_time(scheduler_.now()));
   for (size_t i = 0; i < statistics_.size(); ++i)

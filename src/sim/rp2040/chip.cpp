@@ -40,7 +40,9 @@ Chip::Chip(const Options& options)
   attach(Block::busctrl, add_passive(0x40030000, 0x1000, {{0, 0}}));
   attach(Block::syscfg, add_passive(0x40004000, 0x1000, {}));
   attach(Block::rtc, add_passive(0x4005c000, 0x1000, {}));
-  attach(Block::usb, add_passive(0x50110000, 0x4c, {}));
+  // USB is as it is with no cable: its settings stay as written, and nothing ever happens.
+  attach(Block::usb, add_passive(0x50110000, 0x4c, {{0, 0x48}}));
+  add_passive(0x50110050, 0x4c, {{0, 0x48}});
   // The SDK's start-up powers USB's transceiver down through SIE_CTRL while the block is still in reset.
   add_passive(0x5011004c, 4, {{0, 0}});
   attach(Block::pio0, add_passive(0x50200000, 0x1000, {}));
@@ -77,6 +79,12 @@ void Chip::restart_core(unsigned index) {
 // On this chip SYSRESETREQ resets only the core that asks. The watchdog resets the rest.
 void Chip::request_reset() {
   after_instruction([this, index = running_core()] { restart_core(index); });
+}
+
+bool Chip::waits_for_usb_host() {
+  constexpr uint32_t sie_ctrl = 0x5011004c;
+  constexpr unsigned pull_up_bit = 16;
+  return bit(read_peripheral(sie_ctrl).value_or(0), pull_up_bit);
 }
 
 bool Chip::call_host(Core& core) { return rom_->call(core); }

@@ -80,6 +80,7 @@ class Chip final : public Machine {
   void boot() override;
   bool call_host(Core& core) override;
   void request_reset() override;
+  bool waits_for_usb_host() override;
 
   arm::CortexM& core(unsigned index) { return index == 0 ? core0_ : core1_; }
   unsigned running_core() const { return scheduler.running() == &core1_ ? 1 : 0; }

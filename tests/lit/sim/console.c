@@ -1,7 +1,7 @@
 // Standard input reaches the console, its output and the exit status come back, and nothing else is printed.
 // A mistake is reported with its line.
 
-// RUN: vole build -target=pico -o %t.elf %s
+// RUN: vole build -target=pico -serial=uart -o %t.elf %s
 // RUN: printf 'some words.' | %exit_with 10 %run -target=pico %t.elf 2>&1 | FileCheck --match-full-lines %s
 // RUN: %each_target { printf 'some words.' | %exit_with 10 %run -simulate -target=$target %s 2>&1 | FileCheck
 // --match-full-lines %s; } CHECK: SOME WORDS

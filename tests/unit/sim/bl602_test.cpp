@@ -18,7 +18,7 @@ image::Image flash_of(const std::string& bytes) {
 
 class Bl602 : public Bench {
  protected:
-  void SetUp() override { power_on(make_bl602, flash_of(write_boot_image({}, "body"))); }
+  void SetUp() override { power_on(make_bl602, flash_of(write_boot_image({}, std::string("body")))); }
   bool clic_pending(unsigned number) {
     return bit(chip->cores().front()->read_private(0x02800000 + number, 1).value(), 0);
   }
@@ -35,7 +35,7 @@ TEST_F(Bl602, TheHeaderSetsTheClockTheCacheAndWhereCodeIs) {
 }
 
 TEST_F(Bl602, Boot2HandsOverTheNewerTableAndTheFlashParameters) {
-  std::string flash = write_boot_image({}, "boot2");
+  std::string flash = write_boot_image({}, std::string("boot2"));
   PartitionTable table{
       .partitions = {{.name = "FW", .addresses = {0x10000, 0x20000}, .sizes = {0x10000, 0x10000}}}};
   for (const uint32_t offset : table_offsets) {
@@ -44,7 +44,7 @@ TEST_F(Bl602, Boot2HandsOverTheNewerTableAndTheFlashParameters) {
     table.age = table.partitions[0].active_slot = 1;
   }
   flash.resize(0x20000, '\xff');
-  flash += write_boot_image({.body_offset = partition_body_offset}, "main");
+  flash += write_boot_image({.body_offset = partition_body_offset}, std::string("main"));
   power_on(make_bl602, flash_of(flash));
   EXPECT_EQ(read(0x23000000), 0x6e69616dU);
   EXPECT_EQ(read(0x42049c00), 1U);
