@@ -266,3 +266,6 @@ func typeText(t *abi.Type) string {
 		}
 	}
 }
+
+// Breakpoint stops the program, as it does in Go when no debugger is attached.
+func Breakpoint() { fatal("breakpoint") }

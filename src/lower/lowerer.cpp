@@ -204,6 +204,15 @@ void Lowerer::apply_pragmas(ir::Function& function, const types::Object& object)
     function.name = *c_name;
     function.is_foreign = true;
   }
+  const auto is_laid_out_by_c = [](const ir::Type* type) {
+    return type->is(ir::Kind::struct_) || type->is(ir::Kind::array);
+  };
+  if (c_name && (is_laid_out_by_c(function.result) ||
+                 std::ranges::any_of(function.parameters, is_laid_out_by_c, &ir::Value::type))) {
+    diagnostics.error(object.position, "c-by-value",
+                      "a struct or array cannot be passed to or from C by value here",
+                      "pass a pointer, or use cgo");
+  }
   if (declaration.pragmas.empty()) return;
   if (find_pragma(declaration, "go:inline")) function.inlining = ir::Inlining::always;
   if (find_pragma(declaration, "go:noinline")) function.inlining = ir::Inlining::never;

@@ -15,7 +15,8 @@ namespace {
 
 bool may_collect(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  return call && !llvm::isa<llvm::IntrinsicInst>(call) && !call->onlyReadsMemory() && !call->onlyAccessesArgMemory();
+  return call && !llvm::isa<llvm::IntrinsicInst>(call) && !call->onlyReadsMemory() &&
+         !call->onlyAccessesArgMemory();
 }
 
 llvm::Value* without_offsets(llvm::Value* address) {
@@ -25,10 +26,12 @@ llvm::Value* without_offsets(llvm::Value* address) {
 
 class LiveBases {
  public:
-  LiveBases(llvm::Function& function, bool preempted) : tree_(function), loops_(tree_), preempted_(preempted) {
+  LiveBases(llvm::Function& function, bool preempted)
+      : tree_(function), loops_(tree_), preempted_(preempted) {
     for (llvm::BasicBlock& block : function) {
       if (llvm::none_of(block, may_collect)) continue;
-      for (const llvm::Loop* loop = loops_.getLoopFor(&block); loop; loop = loop->getParentLoop()) collecting_.insert(loop);
+      for (const llvm::Loop* loop = loops_.getLoopFor(&block); loop; loop = loop->getParentLoop())
+        collecting_.insert(loop);
     }
     for (llvm::BasicBlock& block : function) {
       for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
@@ -45,8 +48,9 @@ class LiveBases {
   // Whether a step that may leave the object can be followed by a collection before the access.
   bool strays(llvm::Value* address, const llvm::Instruction& access) const {
     while (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(address)) {
-      if (!step->isInBounds() && (preempted_ || step->getParent() != access.getParent() ||
-                                  std::any_of(std::as_const(*step).getIterator(), access.getIterator(), may_collect))) {
+      if (!step->isInBounds() &&
+          (preempted_ || step->getParent() != access.getParent() ||
+           std::any_of(std::as_const(*step).getIterator(), access.getIterator(), may_collect))) {
         return true;
       }
       address = step->getPointerOperand();
@@ -60,7 +64,9 @@ class LiveBases {
     if (!phi || phi->getParent() != loop.getHeader() || phi->getNumIncomingValues() != 2) return base;
     const unsigned again = loop.contains(phi->getIncomingBlock(0)) ? 0 : 1;
     const bool steps = without_offsets(phi->getIncomingValue(again)) == phi;
-    return steps && !loop.contains(phi->getIncomingBlock(1 - again)) ? without_offsets(phi->getIncomingValue(1 - again)) : base;
+    return steps && !loop.contains(phi->getIncomingBlock(1 - again))
+               ? without_offsets(phi->getIncomingValue(1 - again))
+               : base;
   }
 
   void protect(llvm::Instruction& access, llvm::Value* address) {
