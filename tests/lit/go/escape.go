@@ -1,6 +1,6 @@
 // What stays on the stack. Every allocation on the heap is listed, so any extra one fails the test.
 //
-// RUN: vole build -target=cortex-m-qemu -print-allocs='^main\.' -o %t.elf %s 2>&1 | grep warning: \
+// RUN: vole build -target=cortex-m-qemu -print-allocs='^main\.' -o %t.elf %s 2>&1 | grep 'warning:.*allocation]$' \
 // RUN:   | FileCheck --implicit-check-not=warning: %s
 package main
 
