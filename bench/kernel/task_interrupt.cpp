@@ -7,12 +7,12 @@ namespace {
 
 // The pool's size is the RAM that a waiting task takes.
 vole::TaskPool<1, 32> pool;
-vole::Signal signal;
+vole::Signal interrupted;
 int wakes = 0;
 
 vole::Task count_wakes(decltype(pool)& /*pool*/) {
   for (;;) {
-    co_await signal.wait();
+    co_await interrupted.wait();
     mark_woken();
     ++wakes;
   }
@@ -21,7 +21,7 @@ vole::Task count_wakes(decltype(pool)& /*pool*/) {
 }  // namespace
 
 int main() {
-  vole_claim_interrupt(0, [] { signal.wake(); });
+  vole_claim_interrupt(0, [] { interrupted.wake(); });
   vole::enable_interrupt(0);
   if (!vole::spawn(count_wakes(pool))) return 1;
   const vole::Duration start = vole::now();

@@ -1,4 +1,5 @@
-// Two tasks and two channels. With -D FOREVER it has no timing code, which is the image whose size counts.
+// Two tasks and two channels. With FOREVER defined it has no timing code, which is the image whose size
+// counts.
 #include "kernel/channel.h"
 #include "kernel/task.h"
 #include "measure.h"

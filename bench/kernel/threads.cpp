@@ -9,7 +9,7 @@ namespace {
 
 vole::Thread<1024> waiter;
 vole::Thread<256> partner;
-vole::Signal signal;
+vole::Signal interrupted;
 vole::Channel<uint32_t, 1> ping;
 vole::Channel<uint32_t, 1> pong;
 vole::Mutex mutex;
@@ -18,7 +18,7 @@ volatile bool waiting = true;
 void wait_for_interrupts(void* /*unused*/) {
   const vole::Duration start = vole::now();
   for (int round = 0; round < rounds; ++round) {
-    vole::block(signal.wait());
+    vole::block(interrupted.wait());
     mark_woken();
   }
   report("interrupt to thread, whole cycle", start);
@@ -33,7 +33,7 @@ void answer(void* /*unused*/) {
 
 int main() {
   vole::set_time_slice({0});
-  vole_claim_interrupt(0, [] { signal.wake(); });
+  vole_claim_interrupt(0, [] { interrupted.wake(); });
   vole::enable_interrupt(0);
   waiter.start({.priority = 1}, wait_for_interrupts);
   while (waiting) pend_interrupt_0();

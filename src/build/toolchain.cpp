@@ -138,7 +138,9 @@ Strings clang_command(const Options& options, const std::string& path, Origin or
   if (options.source_flags.contains(path)) append(command, options.source_flags.at(path));
   if (origin == Origin::program) append(command, options.cflags);
   // After the program's own folders, which may well have a task.h or a queue.h.
-  if (origin == Origin::program) append(command, {"-I", data_path("firmware/freertos/include")});
+  // FreeRTOS.h in turn looks for the FreeRTOSConfig.h beside the program's file.
+  if (origin == Origin::program)
+    append(command, {"-I", data_path("firmware/freertos/include"), "-iquote", parent_folder(path)});
   return command;
 }
 

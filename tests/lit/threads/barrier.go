@@ -1,8 +1,8 @@
 // Threads on both cores and a handler move heap pointers during collections, and no object is lost.
 // RUN: for seed in 1 2; do %run -target=pico -serial=uart -seed=$seed %s | FileCheck %s || exit 1; done
-// RUN: not %run -target=pico -serial=uart %s %S/Inputs/no_barrier.c | FileCheck %s --check-prefix=WITHOUT
+// RUN: not %run -target=pico -serial=uart %s %S/Inputs/no_barrier.c 2>&1 | FileCheck %s --check-prefix=WITHOUT
 // CHECK: none lost, and all moved some: true
-// WITHOUT: lost an object
+// WITHOUT: {{panic: l|HardFault|hard fault}}
 package main
 
 import (
@@ -74,25 +74,24 @@ func (m *mover) move() {
 	m.moves.Add(1)
 }
 
+// run takes boxes onto its stack, which a collection looks at only once, and keeps them there for a while.
 func (m *mover) run(pause time.Duration) {
+	var pocket [48]*box
 	for {
-		held := m.near[0]
-		m.near[0] = nil
-		for range 4 {
-			m.move()
+		held, far := &pocket[m.below(48)], &(*m.far)[m.below(4)]
+		(*held).verify()
+		if *held == nil {
+			select {
+			case *held = <-parcel:
+			default:
+				*held = newBox(m.random)
+			}
 		}
+		*held, *far = *far, *held
+		m.move()
 		if pause != 0 {
 			time.Sleep(pause)
 		}
-		select {
-		case held = <-parcel:
-		default:
-		}
-		held.verify()
-		if held == nil {
-			held = newBox(m.random)
-		}
-		(*m.far)[m.below(4)] = held
 	}
 }
 
