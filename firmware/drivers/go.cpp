@@ -69,6 +69,10 @@ uint8_t vole_usb_control_lines() {
   return 0;
 }
 
+void vole_usb_mouse_report(uint8_t buttons, int8_t x, int8_t y, int8_t wheel) {
+  if constexpr (chip::has_usb) chip::send_mouse_report(buttons, x, y, wheel);
+}
+
 Error vole_i2c_configure(uint8_t bus, uint32_t frequency, uint8_t sda, uint8_t scl) {
   return I2c{bus}.configure({frequency, {sda}, {scl}});
 }

@@ -3,11 +3,18 @@
 
 #include "drivers/types.h"
 
+// The device is a mouse too (HID 1.11), in programs that move one.
+extern "C" {
+inline bool vole_uses_usb_mouse = false;
+}
+
 namespace vole::usb_serial {
 
 inline constexpr uint8_t packet_size = 64;
 inline constexpr uint8_t notify_endpoint = 1;
 inline constexpr uint8_t data_endpoint = 2;
+inline constexpr uint8_t mouse_endpoint = 3;
+inline constexpr uint8_t mouse_report_size = 4;
 
 struct Reply {
   enum class Kind : uint8_t { refuse, acknowledge, send, receive_line_coding };

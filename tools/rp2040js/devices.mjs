@@ -1,6 +1,6 @@
 // What is wired to the emulated Pico. Times are in milliseconds.
 //
-//   --usb               a host opens the USB serial port
+//   --usb               a host opens the USB serial port, and shows what interrupt endpoints report
 //   --usb-stall 50      ...and stops reading it then
 //   --usb-baud 1200@50  ...or sets this rate then, and closes the port
 //   --input text@50     a line arrives, by USB if there is a host and otherwise on UART0
@@ -44,6 +44,12 @@ function attachI2c({ i2c: [bus] }, description, at) {
 /** @type {(chip: Chip, options: Options, bench: Bench) => USBCDC} */
 function attachUsbHost({ usbCtrl: usb }, options, { at, lines }) {
   const host = new USBCDC(usb);
+  const serve = usb.onEndpointWrite;
+  usb.onEndpointWrite = (endpoint, bytes) => {
+    const isInterrupt = host.descriptors.some((_, i, all) => `${all.slice(i, i + 4)}` === `7,5,${0x80 | endpoint},3`);
+    if (isInterrupt) Buffer.from(`${new Int8Array(bytes)}\n`).forEach(lines('report'));
+    else serve(endpoint, bytes);
+  };
   const print = lines('usb');
   host.onSerialData = (bytes) => bytes.forEach(print);
   if (options['usb-stall']) {

@@ -1,4 +1,4 @@
-// The USB controller as a serial port: one CDC ACM function, with data on endpoint 2.
+// The USB controller as a serial port: one CDC ACM function, and perhaps a mouse beside it.
 //
 // Everything happens in move_bytes, in short steps under the lock. So it also works with interrupts masked,
 // as after a panic.
@@ -17,6 +17,7 @@ namespace {
 using namespace rp2040;
 using namespace rp::Usb;
 using rp::usb;
+using usb_serial::mouse_report_size;
 using usb_serial::packet_size;
 
 // The controller's memory. An endpoint's two directions are numbered as in BUFF_STATUS.
@@ -27,6 +28,7 @@ enum Pipe : uint8_t {
   notify_in = 2 * usb_serial::notify_endpoint,
   data_in = 2 * usb_serial::data_endpoint,
   data_out,
+  mouse_in = 2 * usb_serial::mouse_endpoint,
 };
 
 constexpr uintptr_t buffer_offset(Pipe pipe) {
@@ -60,6 +62,7 @@ struct State {
 };
 
 State state{};
+ByteQueue mouse_reports;
 
 bool is_busy(Pipe pipe) { return (state.busy >> pipe & 1) != 0; }
 
@@ -76,7 +79,7 @@ void hand_over(Pipe pipe, uint32_t length) {
 
 // The bits are pipes. They start again with DATA0.
 void restart_pipes(uint32_t pipes) {
-  for (uint8_t pipe = 0; pipe <= data_out; ++pipe) {
+  for (uint8_t pipe = 0; pipe <= mouse_in; ++pipe) {
     if ((pipes >> pipe & 1) != 0) buffer_control(Pipe{pipe}) = 0;
   }
   usb.buff_status().write_word(pipes);
@@ -156,7 +159,10 @@ bool serve_controller() {
 // A packet that is not full ends the host's read, so ours never are.
 bool move_one_byte(SerialPort& port) {
   if (!state.device.configured) return false;
-  if (state.unread != 0 && !port.input.full()) {
+  if (vole_uses_usb_mouse && !mouse_reports.empty() && !is_busy(mouse_in)) {
+    for (size_t index = 0; index != mouse_report_size; ++index) buffer_byte(mouse_in, index) = mouse_reports.pop();
+    hand_over(mouse_in, mouse_report_size);
+  } else if (state.unread != 0 && !port.input.full()) {
     port.input.push(buffer_byte(data_out, state.taken++));
     --state.unread;
   } else if (state.unread == 0 && !is_busy(data_out)) {
@@ -198,6 +204,7 @@ void chip::start_usb() {
   pipe_control(notify_in) = enabled_with_interrupt | interrupt_type | buffer_offset(notify_in);
   pipe_control(data_in) = enabled_with_interrupt | bulk_type | buffer_offset(data_in);
   pipe_control(data_out) = enabled_with_interrupt | bulk_type | buffer_offset(data_out);
+  pipe_control(mouse_in) = enabled_with_interrupt | interrupt_type | buffer_offset(mouse_in);
   usb.usb_muxing().write(UsbMuxing::ToPhy{1}, UsbMuxing::Softcon{1});
   // No pin tells the controller of VBUS.
   usb.usb_pwr().write(UsbPwr::VbusDetect{1}, UsbPwr::VbusDetectOverrideEn{1});
@@ -209,6 +216,18 @@ void chip::start_usb() {
   vole_claim_interrupt(rp::irq::usbctrl_irq, on_interrupt);
   vole_enable_interrupt(rp::irq::usbctrl_irq);
   usb.sie_ctrl().write(SieCtrl::Ep0Int1buf{1}, SieCtrl::PullupEn{1});
+}
+
+bool chip::send_mouse_report(uint8_t buttons, int8_t x, int8_t y, int8_t wheel) {
+  vole_uses_usb_mouse = true;
+  {
+    const Lock lock;
+    if (!state.device.configured || mouse_reports.full()) return false;
+    const int8_t report[mouse_report_size] = {static_cast<int8_t>(buttons), x, y, wheel};
+    for (const int8_t byte : report) mouse_reports.push(static_cast<uint8_t>(byte));
+  }
+  serial_port(usb_port).pump();
+  return true;
 }
 
 uint8_t chip::usb_control_lines() {
