@@ -23,9 +23,11 @@ inline size_t size() { return end() - start(); }
 
 }  // namespace flash
 
-// Each chip provides these, for one aligned block. The words are in RAM.
+// Each chip provides these. They change one aligned block, and the words are in RAM.
 namespace chip {
 
+// The address at which data must end, if the linker script cannot know.
+uintptr_t flash_limit();
 void write_flash(uintptr_t address, const uint32_t* words);
 void erase_flash(uintptr_t address);
 

@@ -29,7 +29,11 @@ func (a ADC) Configure(config ADCConfig) error {
 // Get returns the voltage as a share of the reference, from 0 to 0xffff.
 func (a ADC) Get() uint16 { return readADC(a.Pin) }
 
-var ErrPWMPeriodTooLong = errors.New("pwm: period too long")
+// ErrPWMPeriodTooLong is for a period that the chip cannot make. ErrBadPeriod is its name on the RP2040.
+var (
+	ErrPWMPeriodTooLong = errors.New("pwm: period out of range")
+	ErrBadPeriod        = ErrPWMPeriodTooLong
+)
 
 // PWMConfig holds the settings of a PWM.
 type PWMConfig struct {
@@ -45,7 +49,7 @@ func (pwm *PWM) Configure(config PWMConfig) error { return pwm.SetPeriod(config.
 // SetPeriod changes the period, in nanoseconds. Top may change with it, and the channels keep their values.
 func (pwm *PWM) SetPeriod(period uint64) error {
 	if setPWMPeriod(pwm.index, period) != succeeded {
-		return badPeriod(period)
+		return ErrPWMPeriodTooLong
 	}
 	return nil
 }

@@ -84,13 +84,6 @@ var (
 	PWM0, PWM1, PWM2, PWM3 = &PWM{0}, &PWM{1}, &PWM{2}, &PWM{3}
 )
 
-func badPeriod(period uint64) error {
-	if period < 1000 {
-		return ErrInvalidSetting
-	}
-	return ErrPWMPeriodTooLong
-}
-
 // Configure makes the pin an input or an output.
 func (p Pin) Configure(config PinConfig) { configurePin(p, config.Mode) }
 

@@ -3,7 +3,6 @@
 package machine
 
 import (
-	"errors"
 	"runtime/volatile"
 	"unsafe"
 )
@@ -82,10 +81,6 @@ var (
 	PWM0, PWM1, PWM2, PWM3 = &PWM{0}, &PWM{1}, &PWM{2}, &PWM{3}
 	PWM4, PWM5, PWM6, PWM7 = &PWM{4}, &PWM{5}, &PWM{6}, &PWM{7}
 )
-
-var ErrBadPeriod = errors.New("period outside valid range 8ns..268ms")
-
-func badPeriod(uint64) error { return ErrBadPeriod }
 
 // Configure makes the pin an input or an output, or connects it to a peripheral.
 func (p Pin) Configure(config PinConfig) {

@@ -58,7 +58,6 @@ inline bool vole_uses_slow_clock = false;
 // What the portable drivers need to know.
 namespace vole::chip {
 
-inline constexpr uint32_t cpu_hz = 64'000'000;
 inline constexpr int interrupt_count = 48;
 inline constexpr uint8_t pin_count = 48;
 inline constexpr uint8_t uart_count = 2;

@@ -84,6 +84,8 @@ int32_t read_temperature() {
   return static_cast<int32_t>(nrf::temp.temp().read()) * 250;
 }
 
+uintptr_t chip::flash_limit() { return UINTPTR_MAX; }
+
 // The core stalls at its next fetch until the flash is ready, so the lock costs nothing more.
 void chip::write_flash(uintptr_t address, const uint32_t* words) {
   const Lock lock;

@@ -42,7 +42,6 @@ bool spi_dma_busy();
 // What the portable drivers need to know.
 namespace vole::chip {
 
-inline constexpr uint32_t cpu_hz = rp2040::system_hz;
 inline constexpr int interrupt_count = 32;
 inline constexpr uint8_t pin_count = 30;
 inline constexpr uint8_t uart_count = 2;

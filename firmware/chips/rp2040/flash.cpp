@@ -52,6 +52,8 @@ void change_flash(Change* change, uintptr_t address, uintptr_t second, uintptr_t
 
 }  // namespace
 
+uintptr_t chip::flash_limit() { return UINTPTR_MAX; }
+
 void chip::write_flash(uintptr_t address, const uint32_t* words) {
   change_flash(rom_function<Change>('R', 'P'), address, reinterpret_cast<uintptr_t>(words), flash_write_size,
                0);

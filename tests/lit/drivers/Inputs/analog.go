@@ -13,9 +13,9 @@ func main() {
 	println("adc:", adc.Configure(machine.ADCConfig{}) == nil, machine.ADC{Pin: 7}.Configure(machine.ADCConfig{}) == nil)
 	println("percent:", (int(adc.Get())*100+0x8000)>>16)
 
-	pwm := machine.PWM0
-	if machine.Device == "RP2040" {
-		pwm = machine.PWM1
+	pwm := machine.PWM1
+	if machine.Device == "BL602" {
+		pwm = machine.PWM2
 	}
 	println("too long:", pwm.Configure(machine.PWMConfig{Period: 1e12}) != nil)
 	for _, period := range []uint64{1e3, 20e6, 250e6, 1e6} {
