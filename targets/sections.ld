@@ -12,6 +12,11 @@ vole_interrupt_stack_top = ALIGN(vole_interrupt_stack_bottom + vole_interrupt_st
 SECTIONS {
   .text : { *(.text .text.*) } > FLASH_TEXT
   .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > FLASH_TEXT
+  .vole_commands : ALIGN(4) {
+    vole_commands_start = .;
+    KEEP(*(SORT(.vole_commands.*)))
+    vole_commands_end = .;
+  } > FLASH_TEXT
   .init_array : ALIGN(4) {
     __init_array_start = .;
     KEEP(*(.preinit_array))

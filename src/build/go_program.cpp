@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "build/shell_commands.h"
 #include "codegen/go/emit.h"
 #include "compile/compilation.h"
 #include "support/text.h"
@@ -26,6 +27,9 @@ compile::Compilation& load_and_check(const Options& options, const std::vector<s
   llvm::BuryPointer(compilation);
   compilation->loaded =
       load::load_program(load_config(options), inputs, compilation->sources, compilation->diagnostics);
+  if (!compilation->diagnostics.has_errors() && std::ranges::count(options.target.build_tags, "vole.drivers") != 0) {
+    add_shell_commands(compilation->loaded, compilation->sources, compilation->diagnostics);
+  }
   if (!compilation->check(dumps)) throw SourceErrors(compilation->diagnostics.render());
   return *compilation;
 }
