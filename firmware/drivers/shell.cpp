@@ -52,7 +52,9 @@ void show_thread(const Shell& shell, const Executor& thread) {
   shell.print(thread.priority);
   shell.print(", core ");
   shell.print(thread.core);
-  shell.print(thread.asleep ? ", waiting\r\n" : ", ready\r\n");
+  shell.print((thread.state & Executor::suspended) != 0 ? ", suspended\r\n"
+              : (thread.state & Executor::asleep) != 0  ? ", waiting\r\n"
+                                                        : ", ready\r\n");
 }
 
 void show_threads(const Shell& shell) {

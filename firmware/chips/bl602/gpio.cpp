@@ -34,8 +34,9 @@ void set_up_pin(uint8_t pin, Function function, Pull pull, bool output) {
 
 // Returns whether the pin is still at that level. If it is not, the edge may have come too early to count.
 bool await_leaving(uint8_t pin, bool high) {
-  constexpr uint32_t falling_edge = 0;
-  constexpr uint32_t rising_edge = 1;
+  // These are the asynchronous modes. The others sample at 32 kHz, and would miss a short pulse.
+  constexpr uint32_t falling_edge = 4;
+  constexpr uint32_t rising_edge = 5;
   known_high = (known_high & ~(1U << pin)) | uint32_t{high} << pin;
   replace_bits(glb.gpio_int_mode_set1().at(pin / 10), pin % 10 * 3, 7, high ? falling_edge : rising_edge);
   replace_bits(glb.gpio_int_clr1(), pin, 1, 1);

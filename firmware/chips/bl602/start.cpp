@@ -73,6 +73,8 @@ void vole_chip_init() {
   take_over_from_boot2();
   share_wireless_ram();
   start_clocks();
+  // GPIO7 and GPIO8 have a second switch for their inputs, which deep sleep leaves off.
+  ::bl602::hbn.hbn_irq_mode().modify(::bl602::Hbn::HbnIrqMode::RegAonPadIeSmt{1});
   vole::start_console();
 }
 
