@@ -14,7 +14,9 @@ uintptr_t start() {
                 end());
 }
 
-uintptr_t end() { return lesser(reinterpret_cast<uintptr_t>(vole_flash_end), chip::flash_limit()) / erase_size * erase_size; }
+uintptr_t end() {
+  return lesser(reinterpret_cast<uintptr_t>(vole_flash_end), chip::flash_limit()) / erase_size * erase_size;
+}
 
 Error read(size_t offset, Buffer buffer) {
   if (!fits(offset, buffer.size, size())) return Error::out_of_range;

@@ -92,7 +92,9 @@ void each_command(Visit visit) {
 
 void show_help(const Shell& shell) {
   size_t widest = 0;
-  each_command([&](const char* name, const char* /*help*/) { widest = strlen(name) > widest ? strlen(name) : widest; });
+  each_command([&](const char* name, const char* /*help*/) {
+    widest = strlen(name) > widest ? strlen(name) : widest;
+  });
   each_command([&](const char* name, const char* help) {
     shell.print(name);
     for (size_t column = strlen(name); column < widest + 2; ++column) shell.print(" ");
@@ -314,7 +316,8 @@ void vole_shell_call_go(int count, char** arguments, void (*command)(void* slice
     int length;
     int capacity;
   };
-  auto* slice = static_cast<Slice*>(vole_alloc(sizeof(Slice) + count * sizeof(String), vole::layout_all_pointers));
+  auto* slice =
+      static_cast<Slice*>(vole_alloc(sizeof(Slice) + count * sizeof(String), vole::layout_all_pointers));
   *slice = {count == 0 ? nullptr : reinterpret_cast<String*>(slice + 1), count, count};
   for (int index = 0; index != count; ++index) {
     const size_t length = strlen(arguments[index]);

@@ -16,11 +16,11 @@ struct VoleCommand {
 #define VOLE_COMMAND_LINKAGE
 #endif
 
-// Declares a command, outside any function or unnamed namespace. Its symbol makes a second of the same name fail
-// the build, and its section puts it into the table, in order.
-#define VOLE_COMMAND(name, help, function)                                                           \
-  VOLE_COMMAND_LINKAGE __attribute__((used, section(".vole_commands." #name))) const struct VoleCommand \
-      vole_command_##name = {#name, help, function}
+// Declares a command, outside any function or unnamed namespace. Its symbol makes a second of the same name
+// fail the build, and its section puts it into the table, in order.
+#define VOLE_COMMAND(name, help, function)                                     \
+  VOLE_COMMAND_LINKAGE __attribute__((used, section(".vole_commands." #name))) \
+  const struct VoleCommand vole_command_##name = {#name, help, function}
 
 #ifdef __cplusplus
 

@@ -5,8 +5,8 @@
 
 namespace vole::build {
 
-// Gives each package that has commands a Go file that exports them, and a C file with their entries in the table
-// that firmware/drivers/shell.h describes.
+// Gives each package that has commands a Go file that exports them, and a C file with their entries in the
+// table that firmware/drivers/shell.h describes.
 void add_shell_commands(load::Program& program, Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace vole::build

@@ -29,7 +29,8 @@ bool low_reference = false;
 
 void listen(bool for_result, bool clear = false) {
   gpip.gpadc_config().write(Fifo::GpadcRdyMask{!for_result}, Fifo::GpadcFifoOverrunMask{1},
-                            Fifo::GpadcFifoUnderrunMask{1}, Fifo::GpadcFifoClr{clear}, Fifo::GpadcRdyClr{clear});
+                            Fifo::GpadcFifoUnderrunMask{1}, Fifo::GpadcFifoClr{clear},
+                            Fifo::GpadcRdyClr{clear});
 }
 
 void on_adc_interrupt() {
@@ -68,10 +69,11 @@ void chip::begin_adc(AdcReading& reading) {
   spin_for(microseconds(1));
   analog.gpadc_reg_cmd().write(GpadcGlobalEn{1}, GpadcMic2Diff{1}, GpadcNegGnd{1}, GpadcNegSel{ground},
                                GpadcPosSel{channel});
-  analog.gpadc_reg_config1().write(GpadcV18Sel{2}, GpadcV11Sel{1}, GpadcClkDivRatio{7}, GpadcResSel{heat ? 4U : 0});
-  analog.gpadc_reg_config2().write(GpadcDlySel{2}, GpadcChopMode{heat ? 1U : 2}, GpadcPga1Gain{1}, GpadcPga2Gain{1},
-                                   GpadcPgaEn{1}, GpadcPgaOsCal{8}, GpadcPgaVcm{1}, GpadcTsEn{heat},
-                                   GpadcVrefSel{heat || low_reference},
+  analog.gpadc_reg_config1().write(GpadcV18Sel{2}, GpadcV11Sel{1}, GpadcClkDivRatio{7},
+                                   GpadcResSel{heat ? 4U : 0});
+  analog.gpadc_reg_config2().write(GpadcDlySel{2}, GpadcChopMode{heat ? 1U : 2}, GpadcPga1Gain{1},
+                                   GpadcPga2Gain{1}, GpadcPgaEn{1}, GpadcPgaOsCal{8}, GpadcPgaVcm{1},
+                                   GpadcTsEn{heat}, GpadcVrefSel{heat || low_reference},
                                    GpadcTsvbeLow{reading.channel >= second_current});
   analog.gpadc_reg_define().write();
   analog.gpadc_reg_isr().write(GpadcRegIsr::GpadcNegSaturMask{1}, GpadcRegIsr::GpadcPosSaturMask{1});
@@ -110,7 +112,8 @@ int32_t read_temperature() {
 
 Error Pwm::set_period(uint64_t nanoseconds) const {
   if (nanoseconds > 40'000'000'000) return Error::invalid_setting;
-  const uint64_t cycles = nanoseconds == 0 ? most_counts : (nanoseconds * (bus_hz() / 1'000'000) + 500) / 1000;
+  const uint64_t cycles =
+      nanoseconds == 0 ? most_counts : (nanoseconds * (bus_hz() / 1'000'000) + 500) / 1000;
   if (cycles < 2 || cycles > uint64_t{most_counts} * most_counts) return Error::invalid_setting;
   const auto divisor = static_cast<uint32_t>(cycles - 1) / most_counts + 1;
   start_clock_of(Clocked::pwm);

@@ -86,7 +86,8 @@ void fill_random(Buffer buffer) {
     run(SeTrng0Trig1t{1});
     if (control.get<SeTrng0HtError>() != 0) fatal("the random number generator failed its health test");
     for (size_t index = 0; index != lesser(buffer.size, 32); ++index) {
-      buffer.data[index] = static_cast<uint8_t>(::bl602::sec_eng.se_trng_0_dout_0().at(index / 4).read() >> index % 4 * 8);
+      buffer.data[index] =
+          static_cast<uint8_t>(::bl602::sec_eng.se_trng_0_dout_0().at(index / 4).read() >> index % 4 * 8);
     }
     run(SeTrng0DoutClr1t{1});
     control.write(SeTrng0IntMask{1}, SeTrng0IntClr1t{1});

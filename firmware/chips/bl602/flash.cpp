@@ -1,5 +1,5 @@
-// Commands go to the flash through the controller's second interface, and meanwhile nothing can be fetched from
-// it. So everything from then on runs in RAM, in one function, with interrupts masked.
+// Commands go to the flash through the controller's second interface, and meanwhile nothing can be fetched
+// from it. So everything from then on runs in RAM, in one function, with interrupts masked.
 #include "drivers/flash.h"
 
 #include <registers/l1c.h>
@@ -43,15 +43,15 @@ constexpr uint32_t with_address = SfIf0AdrEn{1}.bits() | SfIf0AdrByte{3 - 1}.bit
   sf_ctrl.sf_ctrl_0().modify(SfCtrl0::SfClkSahbSramSel{0});
 }
 
-// The cache reads without a command byte if it has left the flash in continuous mode. Then one read of the same
-// shape, with the command and the same mode byte, goes back there.
+// The cache reads without a command byte if it has left the flash in continuous mode. Then one read of the
+// same shape, with the command and the same mode byte, goes back there.
 [[gnu::always_inline]] inline void resume_continuous_read(const volatile FlashCommands& commands) {
   constexpr uint32_t quad_addresses = 4;
   const uint32_t shape = sf_ctrl.sf_if_iahb_0().read();
   if ((shape & SfIf0CmdEn::mask) != 0) return;
   const bool quad = (shape & SfIf0SpiMode::mask) == SfIf0SpiMode{quad_addresses}.bits();
-  send(shape | SfIf0DatEn{1}.bits() | SfIf0DatByte{4 - 1}.bits(), (quad ? commands.read_quad : commands.read_dual) << 24,
-       sf_ctrl.sf_if_iahb_1().read() << 24);
+  send(shape | SfIf0DatEn{1}.bits() | SfIf0DatByte{4 - 1}.bits(),
+       (quad ? commands.read_quad : commands.read_dual) << 24, sf_ctrl.sf_if_iahb_1().read() << 24);
 }
 
 [[gnu::always_inline]] inline void empty_cache() {
@@ -68,9 +68,8 @@ constexpr uint32_t with_address = SfIf0AdrEn{1}.bits() | SfIf0AdrByte{3 - 1}.bit
 }
 
 // Without words, it erases.
-[[gnu::section(".ramfuncs.change_flash"), gnu::noinline]] void run_from_ram(const volatile FlashCommands& commands,
-                                                                            uint32_t offset,
-                                                                            const volatile uint32_t* words) {
+[[gnu::section(".ramfuncs.change_flash"), gnu::noinline]] void run_from_ram(
+    const volatile FlashCommands& commands, uint32_t offset, const volatile uint32_t* words) {
   // A fetch that the cache had begun must end first.
   asm volatile(".rept 64\n nop\n .endr");
   give_to_cache(false);
@@ -79,8 +78,10 @@ constexpr uint32_t with_address = SfIf0AdrEn{1}.bits() | SfIf0AdrByte{3 - 1}.bit
   if (words == nullptr) {
     send(with_address, commands.erase_sector << 24 | offset);
   } else {
-    for (uint32_t index = 0; index != flash::write_size / 4; ++index) register_at(data_buffer + 4 * index) = words[index];
-    send(with_address | SfIf0DatEn{1}.bits() | SfIf0DatRw{1}.bits() | SfIf0DatByte{flash::write_size - 1}.bits(),
+    for (uint32_t index = 0; index != flash::write_size / 4; ++index)
+      register_at(data_buffer + 4 * index) = words[index];
+    send(with_address | SfIf0DatEn{1}.bits() | SfIf0DatRw{1}.bits() |
+             SfIf0DatByte{flash::write_size - 1}.bits(),
          commands.program << 24 | offset);
   }
   do {

@@ -1,5 +1,5 @@
-// A pin can interrupt at one kind of edge only. So a watched pin waits for the edge that leaves its level, and
-// each such edge turns that round.
+// A pin can interrupt at one kind of edge only. So a watched pin waits for the edge that leaves its level,
+// and each such edge turns that round.
 #include <registers/glb.h>
 #include <registers/interrupts.h>
 
@@ -23,9 +23,9 @@ void replace_bits(Register target, uint32_t shift, uint32_t mask, uint32_t value
 
 void set_up_pin(uint8_t pin, Function function, Pull pull, bool output) {
   using namespace GpioCfgctl0;
-  const uint32_t settings = RegGpio0Ie{!output && function != Function::analog}.bits() | RegGpio0Smt{1}.bits() |
-                            RegGpio0Drv{1}.bits() | RegGpio0Pu{pull == Pull::up}.bits() |
-                            RegGpio0Pd{pull == Pull::down}.bits() |
+  const uint32_t settings = RegGpio0Ie{!output && function != Function::analog}.bits() |
+                            RegGpio0Smt{1}.bits() | RegGpio0Drv{1}.bits() |
+                            RegGpio0Pu{pull == Pull::up}.bits() | RegGpio0Pd{pull == Pull::down}.bits() |
                             RegGpio0FuncSel{static_cast<uint32_t>(function)}.bits();
   const Lock lock;
   replace_bits(glb.gpio_cfgctl34(), pin, 1, output);

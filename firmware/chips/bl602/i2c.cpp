@@ -1,6 +1,6 @@
-// The controller moves one packet of up to 256 bytes, after up to four of a "sub-address", which is its only way
-// to write before a repeated start. Nothing says that it waits for its FIFOs of two words, so the handler serves
-// them, from a copy of the caller's bytes.
+// The controller moves one packet of up to 256 bytes, after up to four of a "sub-address", which is its only
+// way to write before a repeated start. Nothing says that it waits for its FIFOs of two words, so the handler
+// serves them, from a copy of the caller's bytes.
 #include "drivers/i2c.h"
 
 #include <registers/glb.h>
@@ -109,7 +109,8 @@ void chip::begin_i2c(I2cTransfer& transfer) {
   __builtin_memcpy(packet.words, transfer.out.data, transfer.out.size);
   controller.i2c_sub_addr().write_word(packet.words[0]);
   controller.i2c_config().write(CrI2cPktDir{reads}, CrI2cSclSyncEn{1}, CrI2cSubAddrEn{before != 0},
-                                CrI2cSubAddrBc{before - 1}, CrI2cSlvAddr{transfer.address}, CrI2cPktLen{length - 1});
+                                CrI2cSubAddrBc{before - 1}, CrI2cSlvAddr{transfer.address},
+                                CrI2cPktLen{length - 1});
   packet.count = static_cast<uint8_t>((length + 3) / 4);
   packet.moved = 0;
   packet.reads = reads;

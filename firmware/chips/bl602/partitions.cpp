@@ -53,7 +53,8 @@ bool is_sound(const void* start, size_t count) {
 void take_over_from_boot2() {
   if (!vole_uses_boot2) return;
   const auto* header = reinterpret_cast<const TableHeader*>(handed_over);
-  if (header->magic != magic("BFPT") || header->count > most_partitions || !is_sound(header, sizeof *header)) return;
+  if (header->magic != magic("BFPT") || header->count > most_partitions || !is_sound(header, sizeof *header))
+    return;
   const auto* entries = reinterpret_cast<const Partition*>(handed_over + sizeof *header + 4);
   if (!is_sound(entries, header->count * sizeof *entries)) return;
   partition_count = header->count;
@@ -63,7 +64,8 @@ void take_over_from_boot2() {
     partition_count = 0;
     return;
   }
-  const auto* flash = reinterpret_cast<const FlashSettings*>(reinterpret_cast<uintptr_t>(entries + partition_count) + 4);
+  const auto* flash =
+      reinterpret_cast<const FlashSettings*>(reinterpret_cast<uintptr_t>(entries + partition_count) + 4);
   if (flash->magic != magic("FCFG") || !is_sound(flash->bytes, sizeof flash->bytes)) return;
   const uint8_t* bytes = flash->bytes;
   commands = {bytes[6], bytes[17], bytes[20], bytes[21], bytes[30], bytes[34], bytes[52]};

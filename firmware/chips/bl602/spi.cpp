@@ -31,7 +31,8 @@ void listen(bool for_bytes) {
 // Returns whether the last byte has arrived.
 bool serve() {
   const Lock lock;
-  for (uint32_t arrived = controller.spi_fifo_config_1().get<SpiFifoConfig1::RxFifoCnt>(); arrived != 0; --arrived) {
+  for (uint32_t arrived = controller.spi_fifo_config_1().get<SpiFifoConfig1::RxFifoCnt>(); arrived != 0;
+       --arrived) {
     const auto byte = static_cast<uint8_t>(controller.spi_fifo_rdata().read());
     if (exchange.in != nullptr) exchange.in[exchange.received] = byte;
     ++exchange.received;
@@ -51,8 +52,8 @@ void on_interrupt() {
 
 }  // namespace
 
-// The pins come in fours: two for data, either way round, then select and clock. The first sends unless they are
-// swapped, as the SDK has it and logic analysers show; the manual has them the other way.
+// The pins come in fours: two for data, either way round, then select and clock. The first sends unless they
+// are swapped, as the SDK has it and logic analysers show; the manual has them the other way.
 Error chip::configure_spi(uint8_t bus, const SpiConfig& config) {
   using namespace ::bl602::Glb;
   using namespace ::bl602::Spi::SpiConfig;

@@ -31,7 +31,8 @@ void share_wireless_ram() {
   asm("" : "+r"(reserved));
   glb.seam_misc().modify(SeamMisc::EmSel{(1U << reserved / 4096) - 1});
   const auto end = reinterpret_cast<uintptr_t>(vole_wireless_bss_end);
-  for (auto word = reinterpret_cast<uintptr_t>(vole_wireless_bss_start); word < end; word += 4) register_at(word) = 0;
+  for (auto word = reinterpret_cast<uintptr_t>(vole_wireless_bss_start); word < end; word += 4)
+    register_at(word) = 0;
 }
 
 void start_clocks() {

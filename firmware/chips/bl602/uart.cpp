@@ -75,7 +75,8 @@ Error chip::configure_uart(uint8_t index, const UartConfig& config) {
   route(config.tx, 4 * index + 2);
   route(config.rx, 4 * index + 3);
   // Both directions have these fields in the same places. Stop bits count in halves.
-  const uint32_t format = UtxConfig::CrUtxEn{1}.bits() | UtxConfig::CrUtxBitCntD{config.data_bits - 1U}.bits() |
+  const uint32_t format = UtxConfig::CrUtxEn{1}.bits() |
+                          UtxConfig::CrUtxBitCntD{config.data_bits - 1U}.bits() |
                           UtxConfig::CrUtxPrtEn{config.parity != Parity::none}.bits() |
                           UtxConfig::CrUtxPrtSel{config.parity == Parity::odd}.bits();
   uart.urx_config().write_word(format);

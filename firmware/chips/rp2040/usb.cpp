@@ -160,7 +160,8 @@ bool serve_controller() {
 bool move_one_byte(SerialPort& port) {
   if (!state.device.configured) return false;
   if (vole_uses_usb_mouse && !mouse_reports.empty() && !is_busy(mouse_in)) {
-    for (size_t index = 0; index != mouse_report_size; ++index) buffer_byte(mouse_in, index) = mouse_reports.pop();
+    for (size_t index = 0; index != mouse_report_size; ++index)
+      buffer_byte(mouse_in, index) = mouse_reports.pop();
     hand_over(mouse_in, mouse_report_size);
   } else if (state.unread != 0 && !port.input.full()) {
     port.input.push(buffer_byte(data_out, state.taken++));
