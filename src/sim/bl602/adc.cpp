@@ -76,8 +76,12 @@ class Adc final : public PresetDevice {
 
   double volts(unsigned channel) const {
     static constexpr std::array<unsigned, 12> pins{12, 4, 14, 13, 5, 6, 9, 9, 10, 10, 11, 15};
-    constexpr unsigned half_supply = 18, ground = 23;
+    constexpr unsigned thermometer = 14, half_supply = 18, ground = 23;
     if (channel < pins.size()) return chip_.pins.volts(pins[channel]);
+    // It is always 25 degrees. The diode's two currents differ by 7.753 counts a degree, from an untrimmed
+    // 2,042.
+    if (channel == thermometer && bit(at(config2), 6))
+      return 0.7 + (bit(at(config2), 31) ? (2042 + (25 * 7.753)) * 2.0 / 0x10000 : 0);
     if (channel != half_supply && channel != ground)
       chip_.warn("the ADC's input " + std::to_string(channel) + " is not modelled");
     return channel == half_supply ? supply_volts / 2 : 0;
