@@ -231,11 +231,16 @@ class Loader {
 
 }  // namespace
 
-Target load_target(const std::string& name_or_path) {
+Target load_cpu(const std::string& name_or_path) {
   Target target = Loader().load(name_or_path);
-  if (target.llvm_target.empty() || target.gnu_triple.empty()) {
+  if (target.llvm_target.empty() || (target.gnu_triple.empty() && !target.linker_script.empty())) {
     throw Error("target " + target.name + " names no CPU: inherit from one, such as \"cortex-m0plus\"");
   }
+  return target;
+}
+
+Target load_target(const std::string& name_or_path) {
+  Target target = load_cpu(name_or_path);
   if (target.linker_script.empty()) {
     throw Error("target " + target.name +
                 " has no \"linkerscript\": choose a board, or inherit from this target");

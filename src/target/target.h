@@ -64,6 +64,9 @@ struct Target {
 // Takes the name of one of Vole's targets, or the path of a .json file. Throws Error.
 Target load_target(const std::string& name_or_path);
 
+// The same, but a CPU without a board will do, as it does for a library in ROM.
+Target load_cpu(const std::string& name_or_path);
+
 // The targets that a program can be built for, sorted. The rest exist only to be inherited.
 std::vector<std::string> target_names();
 
