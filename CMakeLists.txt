@@ -26,7 +26,7 @@ endif()
 enable_testing()
 include(cmake/components.cmake)
 
-file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt)
+file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt bench/CMakeLists.txt)
 foreach(part ${parts})
   cmake_path(GET part PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 NINJA = ninja -C build -j $(JOBS)
 
-.PHONY: all demo test lint install packages clean
+.PHONY: all demo test lint bench install packages clean
 
 all: configure-build
 	$(NINJA) vole
@@ -22,6 +22,11 @@ test: configure-test
 lint: configure-lint
 	$(NINJA) vole
 	tools/lint
+
+bench: configure-build
+	$(NINJA) bench
+	build/bin/vole-bench
+	bench/kernel/run
 
 install: all
 	cmake --install build --prefix $(DESTDIR)$(PREFIX)
