@@ -55,6 +55,7 @@ Lowerer::Lowerer(ir::Program& program, types::Checker& checker, Diagnostics& dia
     collect_exports(unit);
     add_initializers(unit);
   }
+  if (program.main) return;  // A library for ROM comes with an empty one.
   types::Package& last = *units_.back().checked;
   types::Object* main = checker_.lookup(last, "main");
   if (last.name != "main")
