@@ -82,6 +82,7 @@ const char* optimization_flag(Optimization optimization, Origin origin) {
 std::string llvm_tool(const std::string& name) { return VOLE_LLVM_PREFIX "/bin/" + name; }
 
 Strings system_libraries(const target::Target& target) {
+  if (target.gnu_triple.empty()) return {};  // A CPU for which only libraries in ROM are built.
   std::string libc = picolibc_folder(target) + "/lib/" + target.multilib + "/libc.a";
   if (!is_file(libc)) throw Error("cannot find " + libc + ": install picolibc-" + target.gnu_triple);
   return {libc, find_libgcc(target)};

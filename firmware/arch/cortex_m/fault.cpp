@@ -41,9 +41,12 @@ constexpr uintptr_t largest_push = 128;
 
 }  // namespace
 
-// The main stack starts RAM, so the guard can be far larger than any frame.
+// The main stack starts RAM, so the guard can be far larger than any frame. A library in ROM may need it
+// smaller.
+[[gnu::weak]] uint32_t main_guard_log2_bytes() { return 24; }
+
 void guard_main_stack() {
-  constexpr uint32_t log2_bytes = 24;
+  const uint32_t log2_bytes = main_guard_log2_bytes();
   forbid(0, reinterpret_cast<uintptr_t>(vole_stack_bottom) - (1 << log2_bytes), log2_bytes);
 }
 
