@@ -49,6 +49,10 @@ constexpr uint32_t enabled_with_interrupt = 1U << 31 | 1 << 29;
 constexpr uint32_t bulk_type = 2 << 26;
 constexpr uint32_t interrupt_type = 3 << 26;
 
+// Erratum E15: with more than 50 bytes, a Raspberry Pi 4 as the host can hang the controller. And a packet
+// that is not full ends the host's read.
+constexpr uint8_t longest_sent_packet = 48;
+
 struct State {
   usb_serial::Device device;
   usb_serial::Reply reply;  // what is left of it
@@ -156,7 +160,6 @@ bool serve_controller() {
   return events != 0;
 }
 
-// A packet that is not full ends the host's read, so ours never are.
 bool move_one_byte(SerialPort& port) {
   if (!state.device.configured) return false;
   if (vole_uses_usb_mouse && !mouse_reports.empty() && !is_busy(mouse_in)) {
@@ -170,7 +173,7 @@ bool move_one_byte(SerialPort& port) {
     hand_over(data_out, packet_size);
   } else if (is_busy(data_in) || !state.device.is_open()) {
     return false;
-  } else if (!port.output.empty() && state.staged < packet_size - 1) {
+  } else if (!port.output.empty() && state.staged < longest_sent_packet) {
     buffer_byte(data_in, state.staged++) = port.output.pop();
   } else if (state.staged != 0) {
     state.sent_at = rp::timer.timerawl().read();
