@@ -1,7 +1,5 @@
-/* What Bluetooth takes from the top of the wireless RAM: 0, 8K or 16K. A target sets it in its ldflags, as
-   --defsym=vole_bluetooth_ram=8192. */
-vole_bluetooth_ram = DEFINED(vole_bluetooth_ram) ? vole_bluetooth_ram : 0;
-
+/* vole_bluetooth_ram is what Bluetooth takes from the top of the wireless RAM: 0, 8K or 16K. The target's ldflags
+   set it, and the last setting counts. A default here would hide them, since they follow the script. */
 MEMORY {
   ROM (rx) : ORIGIN = 0x21000000, LENGTH = 128K
   /* Of 2 MiB, of which the boot header takes the first 8 KiB. */
