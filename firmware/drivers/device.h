@@ -17,6 +17,9 @@ void feed_watchdog();
 // Spins for some microseconds a byte. The bytes are fit for secrets only where chip::has_secure_random.
 void fill_random(Buffer buffer);
 
+// Fills chip::device_id_size bytes that differ from board to board.
+void read_device_id(uint8_t* bytes);
+
 // Of the die, in thousandths of a degree Celsius.
 int32_t read_temperature();
 

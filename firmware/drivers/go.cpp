@@ -32,9 +32,9 @@ Error vole_pin_set_interrupt(uint8_t pin, Edge edge, Closure<uint8_t>* callback)
   return Pin{pin}.set_interrupt(edge, callback == nullptr ? nullptr : call, callback);
 }
 
-Error vole_uart_configure(uint8_t port, uint32_t baud, uint8_t tx, uint8_t rx, uint8_t data_bits,
-                          uint8_t stop_bits, Parity parity) {
-  return Uart{{port}}.configure({baud, {tx}, {rx}, data_bits, stop_bits, parity});
+Error vole_uart_configure(uint8_t port, uint32_t baud, uint8_t tx, uint8_t rx, uint8_t rts, uint8_t cts,
+                          uint8_t data_bits, uint8_t stop_bits, Parity parity) {
+  return Uart{{port}}.configure({baud, {tx}, {rx}, data_bits, stop_bits, parity, {rts}, {cts}});
 }
 
 Error vole_serial_write(uint8_t index, const uint8_t* bytes, size_t count) {
@@ -90,7 +90,13 @@ Error vole_spi_configure(uint8_t bus, uint32_t frequency, uint8_t sck, uint8_t s
 uint32_t vole_spi_frequency(uint8_t bus) { return Spi{bus}.frequency(); }
 
 Error vole_spi_transfer(uint8_t bus, const uint8_t* out, size_t out_count, uint8_t* in, size_t in_count) {
-  return run(SpiTransfer{{}, bus, {out, out_count}, {in, in_count}});
+  const SpiTransfer transfer{{}, bus, {out, out_count}, {in, in_count}};
+  return transfer.finish_by_hand() ? Error::none : run(transfer);
+}
+
+Error vole_spi_transfer_byte(uint8_t bus, uint8_t* byte) {
+  if (SpiTransfer{{}, bus, {byte, 1}, {byte, 1}}.finish_by_hand()) return Error::none;
+  return vole_spi_transfer(bus, byte, 1, byte, 1);
 }
 
 Error vole_adc_configure(uint8_t pin, uint32_t reference_mv, uint32_t bits, uint32_t samples,
@@ -124,6 +130,7 @@ void vole_enter_bootloader() { enter_bootloader(); }
 Error vole_watchdog_start(uint32_t timeout_ms) { return start_watchdog(timeout_ms); }
 void vole_watchdog_feed() { feed_watchdog(); }
 void vole_fill_random(uint8_t* bytes, size_t count) { fill_random({bytes, count}); }
+void vole_read_device_id(uint8_t* bytes) { read_device_id(bytes); }
 int32_t vole_read_temperature() { return read_temperature(); }
 
 // For crypto/rand.

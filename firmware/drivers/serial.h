@@ -15,6 +15,8 @@ struct UartConfig {
   uint8_t data_bits = 8;
   uint8_t stop_bits = 1;
   Parity parity = Parity::none;
+  Pin rts = no_pin;  // goes high while the receiver has no room
+  Pin cts = no_pin;  // holds the transmitter back while it is high
 };
 
 // Use it under the lock.
@@ -89,7 +91,7 @@ inline SerialPort serial_port_at;
 
 namespace chip {
 
-// Sets the port's move_bytes, unless it fails. Nothing is being sent.
+// Sets the port's move_bytes, unless it fails. Nothing is being sent, and each pin exists or is no_pin.
 Error configure_uart(uint8_t index, const UartConfig& config);
 // Only where has_usb. Starting again only enables the interrupt. The lines are DTR in bit 0 and RTS in bit 1.
 void start_usb();
@@ -154,6 +156,10 @@ struct Uart : Serial {
   // What is queued leaves first, with the old settings.
   [[nodiscard]] Error configure(const UartConfig& config) const {
     if (index >= chip::uart_count) return Error::invalid_setting;
+    const Pin pins[] = {config.tx, config.rx, config.rts, config.cts};
+    for (const Pin pin : pins) {
+      if (!pin.exists() && pin != no_pin) return Error::invalid_pin;
+    }
     flush();
     return chip::configure_uart(index, config);
   }

@@ -35,6 +35,8 @@ void start_spi(uint8_t bus, const uint8_t* out, uint8_t* in, size_t count);
 bool spi_ended(uint8_t bus);
 void arm_spi(uint8_t bus);
 void stop_spi(uint8_t bus);
+// Spins until one byte has gone each way. Nothing else is under way.
+uint8_t exchange_spi_byte(uint8_t bus, uint8_t byte);
 
 }  // namespace chip
 
@@ -52,6 +54,21 @@ struct SpiTransfer : BasicSteps {
   void abort() const { chip::stop_spi(bus); }
   // About 15 microseconds.
   [[nodiscard]] bool brief() const { return (out.size | in.size) <= spi_buses[bus].frequency >> 19; }
+
+  // Displays and sensors are sent a byte or two at a time, for which setting up a transfer takes far longer
+  // than the bytes do. Returns false, having done nothing, if this transfer is not such a one or must wait.
+  [[gnu::always_inline]] bool finish_by_hand() const {
+    constexpr size_t most_bytes = 4;
+    const size_t count = out.size > in.size ? out.size : in.size;
+    if (count > most_bytes || count >= spi_buses[bus].frequency >> 19 || !gate().mutex.try_lock())
+      return false;
+    for (size_t index = 0; index != count; ++index) {
+      const uint8_t byte = chip::exchange_spi_byte(bus, index < out.size ? out.data[index] : 0);
+      if (index < in.size) in.data[index] = byte;
+    }
+    gate().mutex.unlock();
+    return true;
+  }
 
  private:
   void start_part();

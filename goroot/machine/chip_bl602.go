@@ -2,6 +2,11 @@
 
 package machine
 
+import (
+	"runtime/volatile"
+	"unsafe"
+)
+
 const (
 	deviceName     = "BL602"
 	cpuFrequency   = 160 * MHz
@@ -11,6 +16,7 @@ const (
 	i2cCopiesWhole = false
 	spiPads        = false
 	flashWriteSize = 256
+	deviceIDSize   = 6
 
 	// WatchdogMaxTimeout is in milliseconds.
 	WatchdogMaxTimeout = 500_000
@@ -80,6 +86,17 @@ var (
 
 // Configure makes the pin an input or an output.
 func (p Pin) Configure(config PinConfig) { configurePin(p, config.Mode) }
+
+var outputs = (*uint32)(unsafe.Pointer(uintptr(0x40000188)))
+
+// PortMaskSet returns a register, and the word to write there to drive the pin high. The word has all the other
+// outputs as they are now, so none may change while it is in use.
+func (p Pin) PortMaskSet() (*uint32, uint32) { return outputs, volatile.LoadUint32(outputs) | 1<<p }
+
+// PortMaskClear is like PortMaskSet, but drives the pin low.
+func (p Pin) PortMaskClear() (*uint32, uint32) {
+	return outputs, volatile.LoadUint32(outputs) &^ (1 << p)
+}
 
 func defaultUARTPins(p port) (tx, rx Pin) {
 	if p == 0 {

@@ -2,7 +2,10 @@
 
 package machine
 
-import "unsafe"
+import (
+	"runtime/volatile"
+	"unsafe"
+)
 
 const (
 	deviceName     = "nrf52840"
@@ -13,6 +16,7 @@ const (
 	i2cCopiesWhole = true
 	spiPads        = true
 	flashWriteSize = 4
+	deviceIDSize   = 8
 
 	// WatchdogMaxTimeout is in milliseconds.
 	WatchdogMaxTimeout = 131_071_999
@@ -96,6 +100,21 @@ func (p Pin) PortMaskSet() (*uint32, uint32) { return p.portRegister(0x508) }
 
 // PortMaskClear returns a register, and the word to write there to drive the pin low.
 func (p Pin) PortMaskClear() (*uint32, uint32) { return p.portRegister(0x50c) }
+
+// restartWith leaves a request in GPREGRET, where Adafruit's bootloader looks. A board without it just restarts.
+func restartWith(request uint32) {
+	volatile.StoreUint32((*uint32)(unsafe.Pointer(uintptr(0x4000051c))), request)
+	resetChip()
+}
+
+// EnterSerialBootloader restarts the chip to take firmware over its serial port.
+func EnterSerialBootloader() { restartWith(0x4e) }
+
+// EnterOTABootloader restarts the chip to take firmware over Bluetooth.
+func EnterOTABootloader() { restartWith(0xa8) }
+
+// EnterUF2Bootloader restarts the chip as a drive that takes a UF2 file.
+func EnterUF2Bootloader() { enterBootloader() }
 
 // The pins that Nordic's kit uses, which serve other boards too.
 const (

@@ -16,6 +16,7 @@ const (
 	i2cCopiesWhole = false
 	spiPads        = false
 	flashWriteSize = 256
+	deviceIDSize   = 8
 
 	// WatchdogMaxTimeout is in milliseconds.
 	WatchdogMaxTimeout = 8388
@@ -106,21 +107,29 @@ func (p Pin) PortMaskClear() (*uint32, uint32) {
 	return (*uint32)(unsafe.Pointer(uintptr(0xd0000018))), 1 << p
 }
 
-// PWMPeripheral returns the number of the PWM that can drive a pin.
-func PWMPeripheral(pin Pin) (sliceNum uint8, err error) {
-	if pin >= pinCount {
-		return 0, ErrInvalidOutputPin
-	}
-	return uint8(pin / 2 % 8), nil
+// The names that errors have on this chip.
+var (
+	ErrInvalidI2CBaudrate = ErrInvalidSetting
+	ErrInvalidTgtAddr     = ErrInvalidSetting
+	ErrI2CGeneric         = ErrBusFault
+	ErrRP2040I2CDisable   = ErrTimeout
+	ErrLSBNotSupported    = ErrInvalidSetting
+	ErrSPIBaud            = ErrInvalidSetting
+	ErrSPITimeout         = ErrTimeout
+)
+
+// RESETS_RESET_Msk has a bit for each block that can be reset.
+const RESETS_RESET_Msk = 0x01ffffff
+
+func register(address uintptr) *volatile.Register32 {
+	return (*volatile.Register32)(unsafe.Pointer(address))
 }
 
 // NumCores returns how many cores the chip has.
 func NumCores() int { return 2 }
 
 // CurrentCore returns the number of the core that calls it.
-func CurrentCore() int {
-	return int(volatile.LoadUint32((*uint32)(unsafe.Pointer(uintptr(0xd0000000)))))
-}
+func CurrentCore() int { return int(register(0xd0000000).Get()) }
 
 // ChipVersion returns the version of the boot ROM: 1 for B0, 2 for B1 and 3 for B2.
 func ChipVersion() uint8 { return volatile.LoadUint8((*uint8)(unsafe.Pointer(uintptr(0x13)))) }

@@ -19,6 +19,14 @@ func EnterBootloader() { enterBootloader() }
 // ReadTemperature returns the temperature of the die, in thousandths of a degree Celsius.
 func ReadTemperature() int32 { return readTemperature() }
 
+var deviceID [deviceIDSize]byte
+
+// DeviceID returns bytes that differ from board to board. They must not be changed.
+func DeviceID() []byte {
+	readDeviceID(&deviceID[0])
+	return deviceID[:]
+}
+
 // GetRNG returns 32 random bits from the hardware. The RP2040's are not fit for secrets.
 func GetRNG() (uint32, error) {
 	var word uint32
@@ -59,6 +67,9 @@ func enterBootloader()
 
 //export vole_read_temperature
 func readTemperature() int32
+
+//export vole_read_device_id
+func readDeviceID(data *byte)
 
 //export vole_fill_random
 //go:noescape

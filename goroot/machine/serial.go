@@ -7,11 +7,14 @@ import (
 	"unsafe"
 )
 
-// UARTConfig holds the settings of a serial port. Zeros stand for 115200 baud and the board's pins.
+// UARTConfig holds the settings of a serial port. Zeros stand for 115200 baud, the board's pins and no flow
+// control.
 type UARTConfig struct {
 	BaudRate uint32
 	TX       Pin
 	RX       Pin
+	RTS      Pin
+	CTS      Pin
 }
 
 // UARTParity is the kind of parity bit.
@@ -117,7 +120,13 @@ func (uart *UART) apply(config UARTConfig, dataBits, stopBits uint8, parity UART
 	if config.TX == 0 && config.RX == 0 {
 		config.TX, config.RX = defaultUARTPins(uart.port)
 	}
-	s := configureUART(uart.port, config.BaudRate, config.TX, config.RX, dataBits, stopBits, parity)
+	if config.RTS == 0 {
+		config.RTS = NoPin
+	}
+	if config.CTS == 0 {
+		config.CTS = NoPin
+	}
+	s := configureUART(uart.port, config.BaudRate, config.TX, config.RX, config.RTS, config.CTS, dataBits, stopBits, parity)
 	if s == succeeded {
 		settings := &uartSettings[uart.port%2]
 		settings.config, settings.parity = config, parity
@@ -163,7 +172,7 @@ func (NullSerial) Buffered() int                     { return 0 }
 func InitSerial() {}
 
 //export vole_uart_configure
-func configureUART(p port, baud uint32, tx, rx Pin, dataBits, stopBits uint8, parity UARTParity) status
+func configureUART(p port, baud uint32, tx, rx, rts, cts Pin, dataBits, stopBits uint8, parity UARTParity) status
 
 //export vole_serial_write
 //go:noescape

@@ -60,7 +60,7 @@ func (spi SPI) GetBaudRate() uint32 { return spiFrequency(spi.index) }
 
 // Transfer sends one byte and returns the one that came meanwhile.
 func (spi SPI) Transfer(w byte) (byte, error) {
-	s := transferSPI(spi.index, &w, 1, &w, 1)
+	s := transferSPIByte(spi.index, &w)
 	return w, s.err()
 }
 
@@ -90,3 +90,7 @@ func spiFrequency(bus uint8) uint32
 //export vole_spi_transfer
 //go:noescape
 func transferSPI(bus uint8, w *byte, wCount int, r *byte, rCount int) status
+
+//export vole_spi_transfer_byte
+//go:noescape
+func transferSPIByte(bus uint8, c *byte) status

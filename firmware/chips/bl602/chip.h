@@ -39,6 +39,7 @@ inline constexpr uint8_t i2c_count = 1;
 inline constexpr uint8_t spi_count = 1;
 inline constexpr uint8_t pwm_count = 5;
 inline constexpr uint32_t flash_write_size = 256;
+inline constexpr uint32_t device_id_size = 6;
 inline constexpr bool has_usb = false;
 inline constexpr bool has_secure_random = true;
 inline constexpr bool adc_is_quick = false;

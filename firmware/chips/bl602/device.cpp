@@ -1,6 +1,7 @@
 // Reset, the watchdog and random numbers.
 #include "drivers/device.h"
 
+#include <registers/ef_data_0.h>
 #include <registers/glb.h>
 #include <registers/hbn.h>
 #include <registers/sec_eng.h>
@@ -68,6 +69,14 @@ Error start_watchdog(uint32_t timeout_ms) {
 }
 
 void feed_watchdog() { write_to_watchdog(timer.wcr(), 1); }
+
+// The Wi-Fi address, which the fuses hold backwards.
+void read_device_id(uint8_t* bytes) {
+  using ::bl602::ef_data_0;
+  uint64_t address = uint64_t{ef_data_0.ef_wifi_mac_high().read()} << 32 | ef_data_0.ef_wifi_mac_low().read();
+  for (size_t index = chip::device_id_size; index-- != 0; address >>= 8)
+    bytes[index] = static_cast<uint8_t>(address);
+}
 
 // The generator makes 32 bytes at a time, in some microseconds. Under the lock, no two callers get the same.
 void fill_random(Buffer buffer) {

@@ -107,6 +107,14 @@ bool chip::spi_ended(uint8_t /*bus*/) {
   return true;
 }
 
+uint8_t chip::exchange_spi_byte(uint8_t /*bus*/, uint8_t byte) {
+  controller.spi_fifo_wdata().write_word(byte);
+  while (controller.spi_fifo_config_1().get<SpiFifoConfig1::RxFifoCnt>() == 0 ||
+         controller.spi_bus_busy().read() != 0) {
+  }
+  return static_cast<uint8_t>(controller.spi_fifo_rdata().read());
+}
+
 // The handler may have taken the last bytes before the task's waker was in place.
 void chip::arm_spi(uint8_t /*bus*/) {
   const Lock lock;

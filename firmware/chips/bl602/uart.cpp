@@ -54,9 +54,13 @@ void route(Pin pin, uint32_t signal) {
 }  // namespace
 
 Error chip::configure_uart(uint8_t index, const UartConfig& config) {
-  const auto is_valid = [](Pin pin) { return pin.exists() || pin == no_pin; };
-  const bool clash = config.tx.exists() && config.rx.exists() && config.tx.number % 8 == config.rx.number % 8;
-  if (!is_valid(config.tx) || !is_valid(config.rx) || clash) return Error::invalid_pin;
+  const Pin pins[] = {config.rts, config.cts, config.tx, config.rx};  // in the order of their signals
+  uint32_t groups = 0;
+  for (const Pin pin : pins) {
+    const uint32_t group = pin.exists() ? 1U << pin.number % 8 : 0;
+    if ((groups & group) != 0) return Error::invalid_pin;
+    groups |= group;
+  }
   if (config.baud < 1200 || config.baud > 2'000'000 || config.data_bits < 5 || config.data_bits > 8 ||
       config.stop_bits < 1 || config.stop_bits > 2 || config.parity > Parity::odd) {
     return Error::invalid_setting;
@@ -72,8 +76,7 @@ Error chip::configure_uart(uint8_t index, const UartConfig& config) {
   uart.uart_fifo_config_1().write(UartFifoConfig1::TxFifoTh{fifo_depth / 2}, UartFifoConfig1::RxFifoTh{0});
   uart.uart_int_mask().write_word(~0U);
   uart.uart_int_en().modify(UartIntEn::CrUtxFifoEn{1}, UartIntEn::CrUrxFifoEn{1});
-  route(config.tx, 4 * index + 2);
-  route(config.rx, 4 * index + 3);
+  for (uint32_t signal = 0; signal < 4; ++signal) route(pins[signal], 4 * index + signal);
   // Both directions have these fields in the same places. Stop bits count in halves.
   const uint32_t format = UtxConfig::CrUtxEn{1}.bits() |
                           UtxConfig::CrUtxBitCntD{config.data_bits - 1U}.bits() |
@@ -81,6 +84,7 @@ Error chip::configure_uart(uint8_t index, const UartConfig& config) {
                           UtxConfig::CrUtxPrtSel{config.parity == Parity::odd}.bits();
   uart.urx_config().write_word(format);
   uart.utx_config().write_word(format | UtxConfig::CrUtxFrmEn{1}.bits() |
+                               UtxConfig::CrUtxCtsEn{config.cts.exists()}.bits() |
                                UtxConfig::CrUtxBitCntP{2U * config.stop_bits - 1}.bits());
 
   SerialPort& port = serial_port(index);

@@ -191,6 +191,17 @@ void chip::start_spi(uint8_t bus, const uint8_t* out, uint8_t* in, size_t count)
 
 bool chip::spi_ended(uint8_t bus) { return spim(bus).events_end().read() != 0; }
 
+uint8_t chip::exchange_spi_byte(uint8_t bus, uint8_t byte) {
+  static uint8_t under_way[spi_count];
+  under_way[bus] = byte;
+  asm volatile("" ::: "memory");
+  [[clang::always_inline]] start_spi(bus, &under_way[bus], &under_way[bus], 1);
+  while (spim(bus).events_end().read() == 0) {
+  }
+  asm volatile("" ::: "memory");
+  return under_way[bus];
+}
+
 void chip::arm_spi(uint8_t bus) { spim(bus).intenset().write(Spim::Intenset::End{1}); }
 
 void chip::stop_spi(uint8_t bus) {

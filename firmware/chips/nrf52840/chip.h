@@ -65,6 +65,7 @@ inline constexpr uint8_t i2c_count = 2;
 inline constexpr uint8_t spi_count = 3;
 inline constexpr uint8_t pwm_count = 4;
 inline constexpr uint32_t flash_write_size = 4;
+inline constexpr uint32_t device_id_size = 8;
 inline constexpr bool has_usb = false;
 inline constexpr bool has_secure_random = true;
 inline constexpr bool adc_is_quick = false;

@@ -71,6 +71,11 @@ void fill_random(Buffer buffer) {
   }
 }
 
+void read_device_id(uint8_t* bytes) {
+  const uint32_t words[] = {nrf::ficr.deviceid(0).read(), nrf::ficr.deviceid(1).read()};
+  __builtin_memcpy(bytes, words, chip::device_id_size);
+}
+
 int32_t read_temperature() {
   // Erratum 66: the calibration is not loaded at reset.
   copy_registers(nrf::ficr.temp().a0(), nrf::temp.a0(), 6);

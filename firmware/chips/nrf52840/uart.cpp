@@ -92,8 +92,6 @@ static_assert(rate_setting(9600) == Baudrate::Baudrate::baud9600.value);
 }  // namespace
 
 Error chip::configure_uart(uint8_t index, const UartConfig& config) {
-  const auto is_valid = [](Pin pin) { return pin.exists() || pin == no_pin; };
-  if (!is_valid(config.tx) || !is_valid(config.rx)) return Error::invalid_pin;
   if (config.baud < 1200 || config.baud > 1'000'000 || config.data_bits != 8 || config.stop_bits < 1 ||
       config.stop_bits > 2 || config.parity > Parity::even) {
     return Error::invalid_setting;
@@ -106,11 +104,17 @@ Error chip::configure_uart(uint8_t index, const UartConfig& config) {
   config.tx.high();
   config.tx.configure(PinMode::output);
   config.rx.configure(PinMode::input_pull_up);
+  config.rts.high();
+  config.rts.configure(PinMode::output);
+  config.cts.configure(PinMode::input);
+  uart.psel().rts().write_word(select_pin(config.rts.number));
+  uart.psel().cts().write_word(select_pin(config.cts.number));
   uart.psel().txd().write_word(select_pin(config.tx.number));
   uart.psel().rxd().write_word(select_pin(config.rx.number));
   uart.baudrate().write_word(rate_setting(config.baud));
   uart.config().write(config.parity == Parity::even ? Config::Parity::included : Config::Parity::excluded,
-                      Config::Stop{config.stop_bits - 1U});
+                      Config::Stop{config.stop_bits - 1U},
+                      Config::Hwfc{config.rts.exists() || config.cts.exists()});
   uart.enable().write(Enable::Enable::enabled);
 
   port.index = index;

@@ -49,6 +49,7 @@ inline constexpr uint8_t i2c_count = 2;
 inline constexpr uint8_t spi_count = 2;
 inline constexpr uint8_t pwm_count = 8;
 inline constexpr uint32_t flash_write_size = 256;
+inline constexpr uint32_t device_id_size = 8;
 inline constexpr bool has_usb = true;
 inline constexpr bool has_secure_random = false;
 inline constexpr bool adc_is_quick = true;

@@ -1,7 +1,11 @@
 // The ROM writes the flash, which meanwhile cannot be read: not by a handler, the other core or DMA.
 #include "drivers/flash.h"
 
+#include <registers/io_qspi.h>
+#include <registers/ssi.h>
+
 #include "cores.h"
+#include "drivers/device.h"
 #include "kernel/cpu.h"
 #include "rom.h"
 
@@ -32,6 +36,23 @@ struct Plan {
   plan.enter_xip();
 }
 
+// The command is followed by four idle bytes. Flushing the cache lets go of the chip select afterwards.
+[[gnu::section(".ramfuncs.read_unique_id")]] void read_unique_id(uintptr_t /*offset*/, uintptr_t destination,
+                                                                 uintptr_t /*third*/, uintptr_t /*fourth*/) {
+  using Select = rp::IoQspi::GpioQspiSsCtrl::Outover;
+  constexpr uint32_t command = 0x4B;
+  constexpr uint32_t first = 5;
+  rp::io_qspi.gpio_qspi_ss_ctrl().modify(Select::low);
+  for (uint32_t index = 0; index != first + chip::device_id_size; ++index) {
+    rp::ssi.dr0().write_word(command);
+    while (rp::ssi.sr().get<rp::Ssi::Sr::Rfne>() == 0) {
+    }
+    const auto byte = static_cast<uint8_t>(rp::ssi.dr0().read());
+    if (index >= first) register_at<uint8_t>(destination + index - first) = byte;
+  }
+  rp::io_qspi.gpio_qspi_ss_ctrl().modify(Select::high);
+}
+
 void change_flash(Change* change, uintptr_t address, uintptr_t second, uintptr_t third, uintptr_t fourth) {
   // The second boot stage knows this board's fastest way to read, and returns when it is called.
   volatile uint32_t boot2[64];
@@ -51,6 +72,11 @@ void change_flash(Change* change, uintptr_t address, uintptr_t second, uintptr_t
 }
 
 }  // namespace
+
+// The chip has no number of its own, but its flash has.
+void read_device_id(uint8_t* bytes) {
+  change_flash(read_unique_id, flash_base, reinterpret_cast<uintptr_t>(bytes), 0, 0);
+}
 
 uintptr_t chip::flash_limit() { return UINTPTR_MAX; }
 

@@ -41,13 +41,16 @@ void on_interrupt() {
 
 // The pins come in fours, of TX, RX, CTS and RTS, for UART 0, 1, 1, 0 and so on.
 bool reaches(uint8_t index, Pin pin, uint8_t role) {
-  return pin == no_pin || (pin.exists() && pin.number % 4 == role && (pin.number + 4) / 8 % 2 == index);
+  return pin == no_pin || (pin.number % 4 == role && (pin.number + 4) / 8 % 2 == index);
 }
 
 }  // namespace
 
 Error chip::configure_uart(uint8_t index, const UartConfig& config) {
-  if (!reaches(index, config.tx, 0) || !reaches(index, config.rx, 1)) return Error::invalid_pin;
+  if (!reaches(index, config.tx, 0) || !reaches(index, config.rx, 1) || !reaches(index, config.cts, 2) ||
+      !reaches(index, config.rts, 3)) {
+    return Error::invalid_pin;
+  }
   if (config.baud < 120 || config.baud > system_hz / 16 || config.data_bits < 5 || config.data_bits > 8 ||
       config.stop_bits < 1 || config.stop_bits > 2 || config.parity > Parity::odd) {
     return Error::invalid_setting;
@@ -62,9 +65,12 @@ Error chip::configure_uart(uint8_t index, const UartConfig& config) {
   uart.uartlcr_h().write(UartlcrH::Wlen{config.data_bits - 5U}, UartlcrH::Stp2{config.stop_bits - 1U},
                          UartlcrH::Pen{config.parity != Parity::none},
                          UartlcrH::Eps{config.parity == Parity::even}, UartlcrH::Fen{1});
-  uart.uartcr().write(Uartcr::Uarten{1}, Uartcr::Txe{1}, Uartcr::Rxe{1});
+  uart.uartcr().write(Uartcr::Uarten{1}, Uartcr::Txe{1}, Uartcr::Rxe{1}, Uartcr::Rtsen{config.rts.exists()},
+                      Uartcr::Ctsen{config.cts.exists()});
   connect_pin(config.tx.number, Function::uart);
   connect_pin(config.rx.number, Function::uart, Pull::up);
+  if (config.rts.exists()) connect_pin(config.rts.number, Function::uart);
+  if (config.cts.exists()) connect_pin(config.cts.number, Function::uart);
 
   SerialPort& port = serial_port(index);
   port.index = index;
