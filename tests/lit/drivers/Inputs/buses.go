@@ -85,6 +85,22 @@ func useI2C() {
 	println("masked:", text(err), reply[0])
 }
 
+// mixesLengths sends short and long transfers at a rate at which the core moves the short ones itself.
+func mixesLengths(spi *machine.SPI) bool {
+	spi.SetBaudRate(8 * machine.MHz)
+	defer spi.SetBaudRate(1100 * machine.KHz)
+	for round := range 30 {
+		out := [...]byte{byte(round), 2, 3, 4, 5, 6, 7, 8, 9}
+		var in [len(out)]byte
+		n := round * 7 % 10
+		c, err := spi.Transfer(out[0])
+		if err != nil || c != out[0] || spi.Tx(out[:n], nil) != nil || spi.Tx(out[:n], in[:n]) != nil || !equal(in[:n], out[:n]) {
+			return false
+		}
+	}
+	return true
+}
+
 func useSPI() {
 	spi := machine.SPI0
 	println("unconfigured:", text(spi.Tx([]byte{0}, nil)))
@@ -93,6 +109,8 @@ func useSPI() {
 		spi.GetBaudRate() >= machine.MHz && spi.GetBaudRate() <= 1100*machine.KHz)
 	c, err := spi.Transfer(0xa5)
 	println("byte:", text(err), c)
+
+	println("by hand and by DMA in turn:", mixesLengths(spi))
 
 	var echo [200]byte
 	println("from flash:", text(spi.Tx(constant[:], echo[:])), echo == constant)

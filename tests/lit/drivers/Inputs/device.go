@@ -20,6 +20,8 @@ func main() {
 		a, _ := machine.GetRNG()
 		b, _ := machine.GetRNG()
 		println("random:", a != b)
+		id := string(machine.DeviceID())
+		println("identity:", len(id) >= 6, id == string(machine.DeviceID()))
 		degrees := machine.ReadTemperature() / 1000
 		println("room temperature:", degrees > 15 && degrees < 35)
 		// This crosses a word and a page.
