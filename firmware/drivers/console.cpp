@@ -1,6 +1,6 @@
 // Printing goes through the same queue as the port's other output, so the two stay in order.
-#include "board.h"
 #include "drivers/serial.h"
+#include "drivers/this_board.h"
 
 #ifdef VOLE_SERIAL_NONE
 

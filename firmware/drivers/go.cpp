@@ -6,6 +6,7 @@
 #include "drivers/pwm.h"
 #include "drivers/serial.h"
 #include "drivers/spi.h"
+#include "drivers/this_board.h"
 
 using namespace vole;
 
@@ -19,6 +20,13 @@ template <typename Steps>
 }  // namespace
 
 extern "C" {
+
+// In the order of machine's pinRole.
+[[gnu::always_inline]] uint8_t vole_board_pin(uint8_t role) {
+  using namespace board;
+  constexpr Pin pins[] = {uart_tx, uart_rx, i2c_sda, i2c_scl, spi_sck, spi_sdo, spi_sdi};
+  return pins[role].number;
+}
 
 void vole_pin_configure(uint8_t pin, PinMode mode) { Pin{pin}.configure(mode); }
 [[gnu::always_inline]] void vole_pin_set(uint8_t pin, bool high) { Pin{pin}.set(high); }

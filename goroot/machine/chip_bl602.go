@@ -100,13 +100,13 @@ func (p Pin) PortMaskClear() (*uint32, uint32) {
 
 func defaultUARTPins(p port) (tx, rx Pin) {
 	if p == 0 {
-		return UART_TX_PIN, UART_RX_PIN
+		return boardUARTPins()
 	}
 	return GPIO2, GPIO3
 }
 
-func defaultI2CPins(uint8) (sda, scl Pin)      { return SDA_PIN, SCL_PIN }
-func defaultSPIPins(uint8) (sck, sdo, sdi Pin) { return SPI0_SCK_PIN, SPI0_SDO_PIN, SPI0_SDI_PIN }
+func defaultI2CPins(uint8) (sda, scl Pin)      { return boardI2CPins() }
+func defaultSPIPins(uint8) (sck, sdo, sdi Pin) { return boardSPIPins() }
 
 // Partition is a part of the flash, by the table of the vendor's boot2.
 type Partition struct {

@@ -158,21 +158,21 @@ const (
 
 func defaultUARTPins(p port) (tx, rx Pin) {
 	if p == 0 {
-		return UART0_TX_PIN, UART0_RX_PIN
+		return boardUARTPins()
 	}
 	return UART1_TX_PIN, UART1_RX_PIN
 }
 
 func defaultI2CPins(bus uint8) (sda, scl Pin) {
 	if bus == 0 {
-		return I2C0_SDA_PIN, I2C0_SCL_PIN
+		return boardI2CPins()
 	}
 	return I2C1_SDA_PIN, I2C1_SCL_PIN
 }
 
 func defaultSPIPins(bus uint8) (sck, sdo, sdi Pin) {
 	if bus == 0 {
-		return SPI0_SCK_PIN, SPI0_SDO_PIN, SPI0_SDI_PIN
+		return boardSPIPins()
 	}
 	return SPI1_SCK_PIN, SPI1_SDO_PIN, SPI1_SDI_PIN
 }

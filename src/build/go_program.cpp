@@ -27,7 +27,8 @@ compile::Compilation& load_and_check(const Options& options, const std::vector<s
   llvm::BuryPointer(compilation);
   compilation->loaded =
       load::load_program(load_config(options), inputs, compilation->sources, compilation->diagnostics);
-  if (!compilation->diagnostics.has_errors() && std::ranges::count(options.target.build_tags, "vole.drivers") != 0) {
+  if (!compilation->diagnostics.has_errors() &&
+      std::ranges::count(options.target.build_tags, "vole.drivers") != 0) {
     add_shell_commands(compilation->loaded, compilation->sources, compilation->diagnostics);
   }
   if (!compilation->check(dumps)) throw SourceErrors(compilation->diagnostics.render());

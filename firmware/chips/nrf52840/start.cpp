@@ -7,8 +7,8 @@
 #include <registers/power.h>
 #include <registers/uicr.h>
 
-#include "board.h"
 #include "drivers/serial.h"
+#include "drivers/this_board.h"
 
 namespace vole::nrf52840 {
 namespace {
