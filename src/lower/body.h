@@ -190,6 +190,7 @@ class Body : public ir::Builder {
   Value* length_or_capacity(Value* value, uint32_t part);
   Value* checked_count(Value* count, uint64_t most, std::string_view fault);
   Value* make_value(const syntax::Call& call);
+  Value* new_elements(const Type* element, Value* count);
   Value* append_zeros(const syntax::Call& call, const syntax::Call& make);
   Value* extended(Value* slice, Value* more);
   Value* append_call(const syntax::Call& call);

@@ -144,11 +144,37 @@ Value* Body::make_value(const syntax::Call& call) {
   const ir::Constant* known = capacity->constant();
   Value* data = known && known->bits <= most_elements(element)
                     ? alloc(types.array_of(element, static_cast<int64_t>(known->bits)))
-                    : emit(Op::alloc_bytes, types.address(),
-                           {binary(Op::multiply, convert(capacity, types.word()), size_of(element)),
-                            program.pointer_layout(element)},
-                           element);
+                    : new_elements(element, capacity);
   return compose(type, {data, length, capacity});
+}
+
+// A short run of elements that does not outlive this frame needs no heap, although its length is not
+// constant.
+Value* Body::new_elements(const Type* element, Value* count) {
+  const auto on_heap = [&] {
+    return emit(Op::alloc_bytes, types.address(),
+                {binary(Op::multiply, convert(count, types.word()), size_of(element)),
+                 program.pointer_layout(element)},
+                element);
+  };
+  const uint64_t room_size = lowerer_.runtime_type("scratch")->size();
+  if (element->size() == 0 || element->size() > room_size / 2) return on_heap();
+  const auto most = static_cast<int64_t>(room_size / element->size());
+  ir::Instruction* room = alloc(types.array_of(element, most));
+  room->is_scratch = true;
+  Value* data = spill(room);
+  ir::Block* in_frame = add_block();
+  ir::Block* elsewhere = add_block();
+  ir::Block* after = add_block();
+  branch(binary(Op::bit_and, logical_not(is_null(room)), compare(Op::below_equal, count, integer(most))),
+         in_frame, elsewhere);
+  block = in_frame;
+  store(room, program.zero(room->subject));
+  jump(after);
+  block = elsewhere;
+  store(data, on_heap());
+  continue_in(after);
+  return load(data, types.address());
 }
 
 // The slice with `more` further elements, moved if it lacks the room.

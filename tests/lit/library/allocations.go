@@ -45,6 +45,17 @@ func main() {
 	count("long", func() { result += length(string(long)) })
 	// CHECK-NEXT: extend 1
 	count("extend", func() { long = append(long, make([]byte, result+500)...) })
+	// CHECK-NEXT: make 1
+	count("make", func() {
+		for _, size := range []int{0, 8, 3, 9} { // Only the last is over 32 bytes.
+			words := make([]int32, size)
+			for i := range words {
+				if words[i]++; words[i] != 1 {
+					println("not zeroed")
+				}
+			}
+		}
+	})
 
 	var previous, text string
 	for i := range byte(3) {
