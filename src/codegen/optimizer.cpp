@@ -82,8 +82,12 @@ struct Optimizer::State {
   }
 
   llvm::InlineParams inline_limits() const {
-    if (optimization == Optimization::smallest) return llvm::getInlineParams(2, 2);
-    return llvm::getInlineParams(2, optimization == Optimization::speed ? 0 : 1);
+    if (optimization != Optimization::smallest)
+      return llvm::getInlineParams(2, optimization == Optimization::speed ? 0 : 1);
+    // LLVM's own limit is 5. Up to this one the benchmarks get no larger, since Go's checks fold away.
+    llvm::InlineParams limits = llvm::getInlineParams(2, 2);
+    limits.OptMinSizeThreshold = limits.DefaultThreshold = 25;
+    return limits;
   }
 };
 
