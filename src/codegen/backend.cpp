@@ -13,6 +13,8 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <future>
+
 #include "codegen/c_locals.h"
 #include "codegen/go/live_bases.h"
 #include "codegen/kernel.h"
@@ -149,6 +151,24 @@ void list_definitions(const llvm::Module& module, std::vector<std::string>& name
   }
 }
 
+struct MachineCode {
+  std::string object;
+  std::string frames;  // As -fstack-usage lists them.
+};
+
+MachineCode generate_object(const Session& session, llvm::Module& module, llvm::TargetMachine& machine) {
+  MemoryFile frames;
+  machine.Options.StackUsageOutput = frames.path();
+  std::string object = generate_code(module, machine, Output::object);
+  session.check();
+  return {std::move(object), frames.read()};
+}
+
+MachineCode compile_half(const SecondHalf& half, const std::unique_ptr<llvm::TargetMachine>& machine) {
+  Session session;
+  return generate_object(session, *read_half(half, session.context), *machine);
+}
+
 }  // namespace
 
 CompiledProgram compile_program(const Program& program, const Options& options, DumpFolder& dumps) {
@@ -213,11 +233,13 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
 
   if (dumps.enabled())
     dumps.write("assembly.s", generate_code(*llvm::CloneModule(*module), *machine, Output::assembly));
-  MemoryFile frames;
-  machine->Options.StackUsageOutput = frames.path();
-  std::string object = generate_code(*module, *machine, Output::object);
-  session.check();
-  return {std::move(object), bound_stacks(*module, frames.read())};
+  std::future<MachineCode> second_job;
+  if (std::optional<SecondHalf> half = options.may_split ? split_off_half(*module, native) : std::nullopt)
+    second_job = std::async(std::launch::async, compile_half, std::move(*half), copy_machine(*machine));
+  MachineCode first = generate_object(session, *module, *machine);
+  MachineCode second = second_job.valid() ? second_job.get() : MachineCode{};
+  return {std::move(first.object), bound_stacks(*module, first.frames + second.frames),
+          std::move(second.object)};
 }
 
 JoinedBitcode join_bitcode(const std::vector<Bitcode>& files) {

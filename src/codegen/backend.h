@@ -1,4 +1,4 @@
-// Turns a whole program into one object file: joins its bitcode with what it needs of the firmware's,
+// Turns a whole program into machine code: joins its bitcode with what it needs of the firmware's,
 // builds the vector table, optimises, and generates code. Failures are thrown as Error.
 #pragma once
 
@@ -47,11 +47,13 @@ struct Options {
   std::optional<uint32_t> interrupt_count;
   // Functions that claim an interrupt by their name alone, such as SysTick_Handler.
   std::map<std::string, int> named_handlers;
+  bool may_split = false;  // Into two objects, which two threads make.
 };
 
 struct CompiledProgram {
   std::string object;
   StackBounds stacks;
+  std::string second_object;  // Empty unless the program was split.
 };
 
 CompiledProgram compile_program(const Program& program, const Options& options, DumpFolder& dumps);

@@ -47,6 +47,12 @@ std::unique_ptr<llvm::TargetMachine> make_machine(llvm::Module& firmware, Optimi
       optimization == Optimization::none ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default));
 }
 
+std::unique_ptr<llvm::TargetMachine> copy_machine(const llvm::TargetMachine& machine) {
+  return std::unique_ptr<llvm::TargetMachine>(machine.getTarget().createTargetMachine(
+      machine.getTargetTriple(), machine.getTargetCPU(), machine.getTargetFeatureString(), machine.Options,
+      machine.getRelocationModel(), machine.getCodeModel(), machine.getOptLevel()));
+}
+
 void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& machine,
                              Optimization optimization) {
   using llvm::Attribute;

@@ -26,6 +26,20 @@ enum class Output : uint8_t { object, assembly };
 // Spoils the module.
 std::string generate_code(llvm::Module& module, llvm::TargetMachine& machine, Output output);
 
+// Another like it, for another thread.
+std::unique_ptr<llvm::TargetMachine> copy_machine(const llvm::TargetMachine& machine);
+
+// ---- halves.cpp
+
+struct SecondHalf {
+  std::string bitcode;  // Of the whole module.
+  std::vector<std::string> functions;
+};
+
+// Takes about half of the functions out of the module's code, unless it is small.
+std::optional<SecondHalf> split_off_half(llvm::Module& module, const NativeSymbols& native);
+std::unique_ptr<llvm::Module> read_half(const SecondHalf& half, llvm::LLVMContext& context);
+
 // ---- reachability.cpp
 
 // Declares what the firmware defines and machine code might call, so that linking brings it in.
