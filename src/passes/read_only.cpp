@@ -1,12 +1,13 @@
 // Finds the data that nothing writes after build time.
 //
-// A global whose address is only ever loaded from is plainly such. For the rest, types decide: safe Go writes
-// to a T only through a pointer to T, an element of a slice or array of T, or a pointer to one of T's fields.
-// If no reachable code does any of that, no T changes. Anything that package unsafe, reflect or C could get
-// hold of counts as written.
+// A global whose address gets to no write is plainly such. Where that cannot be followed, types decide: safe
+// Go writes to a T only through a pointer to T, an element of a slice or array of T, or a pointer to one of
+// T's fields. If no reachable code does any of that, no T changes. Anything that package unsafe, reflect or C
+// could get hold of counts as written.
 #include <unordered_set>
 
 #include "passes/passes.h"
+#include "passes/write_flow.h"
 
 namespace vole::passes {
 namespace {
@@ -60,7 +61,6 @@ class Writes {
     for (const ir::Global* global : program_.live_globals) {
       if (global->described && has_reflect) give_away(global->described);
       if (global->is_foreign || global->has_inner_pointers) give_away(global->type);
-      for (const auto& [offset, pointee] : global->data.pointers) shared_.insert(pointee.symbol);
     }
     for (ir::Global* global : program_.live_globals) global->read_only |= is_never_written(*global);
   }
@@ -70,7 +70,7 @@ class Writes {
     if (global.is_foreign || !global.section.empty() || written_.contains(&global)) return false;
     // Zeros are cheaper in RAM than in flash, and LLVM folds a small variable that is only loaded.
     if (global.data.bytes.empty() && global.data.pointers.empty()) return false;
-    if (!shared_.contains(&global)) return true;
+    if (!open_to_writes_.contains(&global)) return true;
     if (!global.type || global.has_inner_pointers) return false;
     const Type* type = without_arrays(global.type);
     // The address of a variable's field is a constant, which does not show that it is a field's.
@@ -132,16 +132,13 @@ class Writes {
 
   void note_shared(Value* address) {
     const Path path = trace(address);
-    if (const ir::Constant* constant = path.root->constant()) {
-      shared_.insert(constant->symbol);
-    } else if (path.enters_struct && !ir::made_by(path.root, Op::alloc)) {
+    if (path.enters_struct && !path.root->constant() && !ir::made_by(path.root, Op::alloc))
       written_types_.insert(without_arrays(path.outermost));
-    }
   }
 
   ir::Program& program_;
   std::unordered_set<const ir::Symbol*> written_;
-  std::unordered_set<const ir::Symbol*> shared_;  // Its address is used for more than loading.
+  std::unordered_set<const ir::Global*> open_to_writes_ = globals_open_to_writes(program_);
   std::unordered_set<const Type*> written_types_;
   std::unordered_set<const Type*> given_away_;
 };

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "ir/program.h"
+
+namespace vole::passes {
+
+// The globals whose address may get to an instruction that writes, or to where it cannot be followed.
+std::unordered_set<const ir::Global*> globals_open_to_writes(const ir::Program& program);
+
+}  // namespace vole::passes
