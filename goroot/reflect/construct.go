@@ -8,6 +8,7 @@ import (
 )
 
 // Each type has one descriptor, so a constructor first looks among those of the program and those made earlier.
+// It copies the kind from a descriptor of the program: the compiler drops the code for kinds that none has.
 
 // made keeps every descriptor that was made at run time, for good.
 var made struct {
@@ -170,7 +171,7 @@ func ArrayOf(length int, elemType Type) Type {
 	t := &abi.ArrayType{Len: uintptr(length)}
 	t.Elem = elem
 	t.Type = abi.Type{
-		Kind_: abi.Array, Flags: elem.Flags &^ abi.FlagNamed, Size_: uintptr(length) * elem.Size_,
+		Kind_: abi.TypeFor[[1]byte]().Kind_, Flags: elem.Flags &^ abi.FlagNamed, Size_: uintptr(length) * elem.Size_,
 		Text: newName("[" + strconv.Itoa(length) + "]" + elemType.String()),
 	}
 	if length > 0 {

@@ -160,7 +160,7 @@ func StructOf(fields []StructField) Type {
 	}
 	size = alignUp(size, 1<<alignBits)
 	t.Type = abi.Type{
-		Kind_: abi.Struct, Flags: alignBits | comparable, Size_: size, Layout: structLayout(laidOut, size),
+		Kind_: abi.TypeFor[struct{}]().Kind_, Flags: alignBits | comparable, Size_: size, Layout: structLayout(laidOut, size),
 		Compare: structPlan(laidOut, size), Text: newName(structText(fields)),
 	}
 	return typeOf(canonical(&t.Type))

@@ -3,14 +3,18 @@
 //   - a method is live when its type has a live descriptor and live code calls that method on an interface;
 //   - a field of the descriptors is filled, and what it points to is live, when live code selects it;
 //   - the block behind a type assertion is live when a live type can satisfy it;
+//   - the block behind a test of reflect's Kind is live when a live type has that kind;
+//   - fmt's code for a rare verb is live when a format may hold that verb;
 //   - an initialiser without effects is live when its variable is.
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "passes/descriptors.h"
 #include "passes/dispatch.h"
+#include "passes/format_verbs.h"
 #include "passes/passes.h"
 
 namespace vole::passes {
@@ -23,9 +27,8 @@ using ir::Instruction;
 using ir::Op;
 using ir::Type;
 
-bool is_question(const Instruction* instruction) {
-  return instruction && (instruction->op == Op::reached || instruction->op == Op::is_type ||
-                         instruction->op == Op::implements);
+bool is_reflects(const Type* type) {
+  return (type->is(ir::Kind::pointer) ? type->element : type)->package == "reflect";
 }
 
 // Keeps the blocks that can run, each after those that must run before it.
@@ -69,7 +72,7 @@ class Reachability {
     } while (!unscanned_symbols_.empty() || !unscanned_blocks_.empty());
 
     std::erase_if(program_.initializers, [](const ir::Initializer& step) { return !step.function->is_live; });
-    for (const Guarded& guarded : guarded_) never_take(*guarded.branch);
+    for (const Guarded& guarded : guarded_) never_take(*guarded.branch, guarded.side);
     for (Function* function : program_.live_functions) {
       if (!function->is_foreign) order_blocks(*function);
     }
@@ -81,9 +84,16 @@ class Reachability {
   struct Guarded {
     Function* function;
     Instruction* branch;
+    size_t side;  // The target that is not known to be live.
+    std::function<bool()> may_be_taken;
   };
 
   void mark(ir::Symbol* symbol) {
+    if (symbol && symbol->is_function) verbs_.note_unknown_caller(symbol);
+    mark_called(symbol);
+  }
+
+  void mark_called(ir::Symbol* symbol) {
     if (!symbol || symbol->is_live) return;
     symbol->is_live = true;
     unscanned_symbols_.push_back(symbol);
@@ -120,9 +130,10 @@ class Reachability {
     if (lists_all_types_ || descriptors_.is_used("Uncommon", "PointerTo")) {
       for (const Type* type : std::exchange(asserted_literals_, {})) mark(program_.descriptor(type));
     }
+    verbs_.update();
     std::erase_if(guarded_, [&](const Guarded& guarded) {
-      if (!may_hold(*guarded.branch->operands[0]->instruction())) return false;
-      mark(guarded.function, guarded.branch->targets[0]);
+      if (!guarded.may_be_taken()) return false;
+      mark(guarded.function, guarded.branch->targets[guarded.side]);
       return true;
     });
   }
@@ -150,8 +161,13 @@ class Reachability {
 
   void scan(Function* function, Instruction& instruction) {
     if (instruction.op == Op::reached) return;
-    for (const ir::Value* operand : instruction.operands) {
-      if (const ir::Constant* constant = operand->constant()) mark(constant->symbol);
+    const bool calls_directly = instruction.op == Op::call && instruction.callee();
+    if (calls_directly) {
+      mark_called(instruction.callee());
+      verbs_.note_call(*function, instruction);
+    }
+    for (size_t i = calls_directly ? 1 : 0; i < instruction.operands.size(); ++i) {
+      if (const ir::Constant* constant = instruction.operands[i]->constant()) mark(constant->symbol);
     }
     switch (instruction.op) {
       case Op::field:
@@ -167,29 +183,66 @@ class Reachability {
         if (asserted_.insert(instruction.subject).second) use_.asserted.push_back(instruction.subject);
         break;
       case Op::jump: mark(function, instruction.targets[0]); break;
-      case Op::branch:
-        mark(function, instruction.targets[1]);
-        if (is_question(instruction.operands[0]->instruction())) {
-          guarded_.push_back({function, &instruction});
-        } else {
-          mark(function, instruction.targets[0]);
-        }
-        break;
+      case Op::branch: scan_branch(function, instruction); break;
       default: break;
     }
   }
 
-  bool may_hold(const Instruction& question) {
-    if (question.op == Op::reached) return question.operands[0]->constant()->symbol->is_live;
-    if (question.op == Op::implements) return !implementers(program_, use_, question.subject).empty();
-    const Global* descriptor = program_.find_descriptor(question.subject);
-    return descriptor && descriptor->is_live;
+  void scan_branch(Function* function, Instruction& branch) {
+    const Instruction* condition = branch.operands[0]->instruction();
+    const size_t side = condition && condition->op == Op::not_equal ? 1 : 0;
+    mark(function, branch.targets[1 - side]);
+    if (std::function<bool()> guard = condition ? guard_of(*function, *condition) : nullptr) {
+      guarded_.push_back({function, &branch, side, std::move(guard)});
+    } else {
+      mark(function, branch.targets[side]);
+    }
   }
 
-  static void never_take(Instruction& branch) {
+  // For a condition that depends on the whole program: whether it may hold, by what has been found so far.
+  std::function<bool()> guard_of(const Function& function, const Instruction& condition) {
+    const Type* subject = condition.subject;
+    switch (condition.op) {
+      case Op::reached: return [&condition] { return condition.operands[0]->constant()->symbol->is_live; };
+      case Op::implements: return [this, subject] { return !implementers(program_, use_, subject).empty(); };
+      case Op::is_type:
+        return [this, subject] {
+          const Global* descriptor = program_.find_descriptor(subject);
+          return descriptor && descriptor->is_live;
+        };
+      default: break;
+    }
+    if (const std::optional<char> verb = FormatVerbs::tested_by(function, condition))
+      return [this, verb] { return verbs_.may_occur(*verb); };
+    return condition.op == Op::equal || condition.op == Op::not_equal ? kind_guard(function, condition)
+                                                                      : nullptr;
+  }
+
+  // A descriptor that reflect makes at run time copies its kind from a live one, so that holds for it too.
+  std::function<bool()> kind_guard(const Function& function, const Instruction& comparison) {
+    const ir::Constant* wanted = comparison.operands[1]->constant();
+    if (!wanted || wanted->is_zero() || wanted->type->name != "Kind" || wanted->type->package != "reflect")
+      return nullptr;
+    const ir::Selector* method = nullptr;
+    for (ir::Value* source : locals_.sources(function, comparison.operands[0])) {
+      const Instruction* call = ir::made_by(source, Op::call);
+      if (!call) return nullptr;
+      if (call->callee() && call->callee()->name == "reflect.Value.Kind") continue;
+      const Instruction* dispatch = ir::made_by(call->operands[0], Op::method);
+      if (!dispatch || dispatch->selector->name != "Kind" || (method && method != dispatch->selector))
+        return nullptr;
+      method = dispatch->selector;
+    }
+    return [this, method, kind = wanted->bits] {
+      return live_kinds_.contains(kind) ||
+             (method && !std::ranges::all_of(use_.types_with[method], is_reflects));
+    };
+  }
+
+  static void never_take(Instruction& branch, size_t side) {
     branch.op = Op::jump;
     branch.operands.clear();
-    branch.targets = {branch.targets[1], nullptr};
+    branch.targets = {branch.targets[1 - side], nullptr};
   }
 
   void write_descriptor(const Type* type) {
@@ -200,6 +253,7 @@ class Reachability {
 
   void add_type(const Type* type) {
     use_.types.push_back(type);
+    live_kinds_.insert(static_cast<uint64_t>(type->kind));
     write_descriptor(type);
     if (type->is(ir::Kind::interface)) return;
     for (const ir::Selector* method : program_.library->method_set(type)) {
@@ -225,7 +279,10 @@ class Reachability {
   std::unordered_set<const ir::Selector*> called_;
   std::unordered_set<const Type*> asserted_;
   std::vector<const Type*> asserted_literals_;
-  std::vector<Guarded> guarded_;  // Branches whose first target is not known to be live.
+  std::set<uint64_t> live_kinds_;
+  LocalValues locals_;
+  FormatVerbs verbs_{locals_};
+  std::vector<Guarded> guarded_;
   bool descriptors_are_stale_ = false;
   bool lists_all_types_ = false;
 };
