@@ -125,8 +125,11 @@ std::string build_program(const Options& given) {
 
   codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count,
                         named_handlers(options.target)};
+  code.may_split = true;
   codegen::CompiledProgram compiled = codegen::compile_program(program, code, dumps);
   if (options.print_stacks) llvm::errs() << codegen::describe(compiled.stacks);
+  if (!compiled.second_object.empty())
+    objects.insert(objects.begin(), {"the program", std::move(compiled.second_object)});
   objects.insert(objects.begin(), {"the program", std::move(compiled.object)});
   std::string elf = link(options, compiled.stacks, objects, libraries);
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
