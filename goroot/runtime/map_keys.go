@@ -123,10 +123,13 @@ func mapDeleteString(m *hashMap, key string) {
 }
 
 func mapInsertString(m *hashMap, key string) unsafe.Pointer {
-	if elem := mapFindString(m, key); elem != nil {
-		return elem
-	}
 	m.requireWritable()
+	if m.count != 0 {
+		if entry := m.searchString(key).next(); entry != 0 {
+			*m.keyString(entry) = key // The old key may be all that keeps a large buffer alive.
+			return m.elem(entry)
+		}
+	}
 	if m.growIfFull() {
 		for old := m.used; old != 0; old-- {
 			m.attach(old, hashString(0, *m.keyString(old)))

@@ -189,7 +189,7 @@ class Reachability {
   }
 
   void scan_branch(Function* function, Instruction& branch) {
-    const Instruction* condition = branch.operands[0]->instruction();
+    Instruction* condition = branch.operands[0]->instruction();
     const size_t side = condition && condition->op == Op::not_equal ? 1 : 0;
     mark(function, branch.targets[1 - side]);
     if (std::function<bool()> guard = condition ? guard_of(*function, *condition) : nullptr) {
@@ -200,7 +200,12 @@ class Reachability {
   }
 
   // For a condition that depends on the whole program: whether it may hold, by what has been found so far.
-  std::function<bool()> guard_of(const Function& function, const Instruction& condition) {
+  std::function<bool()> guard_of(const Function& function, Instruction& condition) {
+    if (condition.op == Op::load) {  // As in `if x, ok := y.(T); ok`.
+      const std::vector<ir::Value*> sources = locals_.sources(function, &condition);
+      Instruction* stored = sources.size() == 1 ? sources[0]->instruction() : nullptr;
+      if (stored && (stored->op == Op::is_type || stored->op == Op::implements)) return guard_of(function, *stored);
+    }
     const Type* subject = condition.subject;
     switch (condition.op) {
       case Op::reached: return [&condition] { return condition.operands[0]->constant()->symbol->is_live; };
