@@ -83,10 +83,13 @@ inline constexpr uint32_t usb_patience_ms = 50;
 template <uint8_t index>
 inline SerialPort serial_port_at;
 
+// Not an array, so that a program keeps only the ports that it uses.
+template <uint8_t first = 0>
 [[gnu::always_inline]] inline SerialPort& serial_port(uint8_t index) {
-  static_assert(chip::uart_count == 2);
-  if (chip::has_usb && index == usb_port) return serial_port_at<usb_port>;
-  return index == 0 ? serial_port_at<0> : serial_port_at<1>;
+  if constexpr (first + 1 < chip::uart_count + (chip::has_usb ? 1 : 0)) {
+    if (index != first) return serial_port<first + 1>(index);
+  }
+  return serial_port_at<first>;
 }
 
 namespace chip {
