@@ -73,6 +73,7 @@ bool wait(WaitList* list, TickType_t ticks, Attempt attempt, const uint8_t* owne
       }
       join(task, list, owner);
     }
+    list->promote(task);
     block_until_woken();
   }
 }

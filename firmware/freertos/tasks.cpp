@@ -259,7 +259,6 @@ UBaseType_t uxTaskGetStackHighWaterMark(TaskHandle_t task) {
 
 UBaseType_t uxTaskPriorityGet(TaskHandle_t task) {
   const Executor& thread = task != nullptr ? *task->thread : this_executor();
-  const Lock lock;
   return inherited_priority(thread);
 }
 

@@ -25,8 +25,11 @@ int class_of(size_t bytes) {
   space.cursor = space.base + start;
   space.run_bytes = end - start;
   replace_tag(start / granule_bytes, hole, inside);
-  auto* words = reinterpret_cast<uint64_t*>(space.cursor);
-  for (const auto* last = reinterpret_cast<uint64_t*>(space.base + end); words != last; ++words) *words = 0;
+  auto* granules = reinterpret_cast<uint64_t*>(space.cursor);
+  size_t left = end - start;
+  for (; left >= 4 * granule_bytes; left -= 4 * granule_bytes, granules += 4)
+    granules[0] = granules[1] = granules[2] = granules[3] = 0;
+  for (; left != 0; left -= granule_bytes) *granules++ = 0;
 }
 
 // Holes of a higher class always fit. In the request's own class, only a thorough search looks past the

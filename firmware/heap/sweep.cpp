@@ -26,27 +26,29 @@ size_t sweep() {
   Granule hole_start = none;
   Granule free_granules = 0;
   const Granule top = space.top / granule_bytes;
-  for (Granule granule = 0; granule != top;) {
-    volatile uint32_t& word = tag_words()[granule / tags_per_word];
+  for (Granule block = 0; block != top / tags_per_word; ++block) {
+    volatile uint32_t& word = tag_words()[block];
     const uint32_t tags = word;
-    if (granule % tags_per_word == 0 && (tags & (hole_start == none ? ~0U : marked * each_tag)) == 0) {
-      if (hole_start != none) word = 0;
-      granule += tags_per_word;
+    if (tags == 0) continue;
+    if (hole_start != none && (tags & marked * each_tag) == 0) {
+      word = 0;
       continue;
     }
-    const Tag tag = tags >> shift_of(granule) & 15;
-    if (tag > marked) {
-      if (hole_start != none) {
-        free_granules += granule - hole_start;
-        close_hole(hole_start, granule);
-        hole_start = none;
+    Granule granule = block * tags_per_word;
+    do {
+      const Tag tag = word >> shift_of(granule) & 15;
+      if (tag > marked) {
+        if (hole_start != none) {
+          free_granules += granule - hole_start;
+          close_hole(hole_start, granule);
+          hole_start = none;
+        }
+        if (!vole_uses_threads || tag != reserved) replace_tag(granule, tag, tag & kind_mask);
+      } else if (tag != inside) {
+        if (hole_start == none && tag != marked) hole_start = granule;
+        replace_tag(granule, tag, inside);
       }
-      if (!vole_uses_threads || tag != reserved) replace_tag(granule, tag, tag & kind_mask);
-    } else if (tag != inside) {
-      if (hole_start == none && tag != marked) hole_start = granule;
-      replace_tag(granule, tag, inside);
-    }
-    ++granule;
+    } while (++granule % tags_per_word != 0);
   }
   // Free memory at the end goes back above the top.
   if (hole_start != none) {

@@ -14,7 +14,7 @@ class Indivisible {
  public:
   [[gnu::always_inline]] Indivisible() : state_(vole::mask_interrupts()) {
 #if VOLE_CORES > 1
-    vole::take_spinlock(vole::atomics_spinlock);
+    vole::take_spinlock(vole::atomics_spinlock, state_);
 #endif
   }
   [[gnu::always_inline]] ~Indivisible() {

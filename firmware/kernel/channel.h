@@ -29,31 +29,8 @@ class Channel {
       party_.value = std::move(value);
     }
 
-    bool poll(Waker waker) {
-      const Lock lock;
-      if (channel_->allows(Sends)) channel_->waiters_[Sends].remove(party_);
-      return channel_->attempt(Sends, party_, waker);
-    }
-
-    // The two cases of a steady exchange are written out: a receiver is already waiting, or must.
-    [[gnu::always_inline]] bool commit(Waker waker) {
-      Channel& channel = *channel_;
-      party_.committed = true;
-      const Lock lock;
-      if (channel.count_ == 0) {
-        auto* receiver = static_cast<Party*>(channel.waiters_[false].first());
-        if (!Sends) {
-          channel.waiters_[false].add(party_, waker);
-          return false;
-        }
-        if (receiver != nullptr && receiver->committed) {
-          receiver->value = std::move(party_.value);
-          channel.waiters_[false].wake_first();
-          return true;
-        }
-      }
-      return channel.attempt(Sends, party_, waker);
-    }
+    bool poll(Waker waker) { return ended_or_in_line(try_again(waker)); }
+    [[gnu::always_inline]] bool commit(Waker waker) { return ended_or_in_line(try_once(waker)); }
 
     [[gnu::always_inline]] auto result() {
       if constexpr (!Sends) return std::move(party_.value);
@@ -70,6 +47,37 @@ class Channel {
     }
 
    private:
+    [[gnu::always_inline]] bool ended_or_in_line(bool ended) {
+      if (!ended) channel_->waiters_[Sends].promote(party_);
+      return ended;
+    }
+
+    bool try_again(Waker waker) {
+      const Lock lock;
+      if (channel_->allows(Sends)) channel_->waiters_[Sends].remove(party_);
+      return channel_->attempt(Sends, party_, waker);
+    }
+
+    // The two cases of a steady exchange are written out: a receiver is already waiting, or must.
+    [[gnu::always_inline]] bool try_once(Waker waker) {
+      Channel& channel = *channel_;
+      party_.committed = true;
+      const Lock lock;
+      if (channel.count_ == 0) {
+        auto* receiver = static_cast<Party*>(channel.waiters_[false].first());
+        if (!Sends) {
+          channel.waiters_[false].add_new(party_, waker);
+          return false;
+        }
+        if (receiver != nullptr && receiver->committed) {
+          receiver->value = std::move(party_.value);
+          channel.waiters_[false].wake_first();
+          return true;
+        }
+      }
+      return channel.attempt(Sends, party_, waker);
+    }
+
     Channel* channel_;
     Party party_;
   };

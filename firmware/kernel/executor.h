@@ -72,17 +72,12 @@ struct RunnableQueue {
   }
 };
 
-// Everything that the kernel knows of one thread. All zeros describe the main thread at reset.
-struct Executor {
-  RunnableQueue ready_tasks;
-  Goroutine* goroutine = nullptr;  // whose frames are on the stack; null once it has ended
-  char* shared_top = nullptr;      // where the frames of goroutines start
-  Goroutine first_goroutine;       // stands for the thread's own function
-  Runnable blocker;                // wakes the thread itself while it blocks
+// Everything that the kernel knows of one thread. All zeros describe the main thread at reset. As a Runnable
+// it is queued while the scheduler has yet to see to a change. Bytes come first, where short instructions
+// reach.
+struct Executor : Runnable {
   bool in_job = false;
   bool unblocked = false;  // the blocker has been woken
-
-  // The rest matters only with a second thread.
   uint8_t index = 0;
   uint8_t priority = 0;
   uint8_t core = 0;
@@ -90,7 +85,15 @@ struct Executor {
   static constexpr uint8_t suspended = 2;  // even when woken
   static constexpr uint8_t unlisted = 4;   // the scheduler does not look at it
   uint8_t state = 0;                       // these bits; it can run if none is set
-  void* saved_context = nullptr;           // its stack pointer while another thread runs
+
+  RunnableQueue ready_tasks;
+  Goroutine* goroutine = nullptr;  // whose frames are on the stack; null once it has ended
+  char* shared_top = nullptr;      // where the frames of goroutines start
+  Goroutine first_goroutine;       // stands for the thread's own function
+  Runnable blocker;                // wakes the thread itself while it blocks
+
+  // The rest matters only with a second thread.
+  void* saved_context = nullptr;  // its stack pointer while another thread runs
   Executor* next_listed = nullptr;
   const volatile uint8_t* lends_to = nullptr;  // the owner's index, in the mutex that it waits for
   char* stack_bottom = nullptr;

@@ -11,6 +11,7 @@ inline bool vole_uses_blocking = false;     // waits by a whole thread
 inline bool vole_uses_parking = false;      // waits for an operation by a goroutine
 inline bool vole_uses_go_waits = false;     // waits that only another goroutine ends, so deadlock is possible
 inline bool vole_uses_select = false;       // select statements that wait
+inline bool vole_uses_go_channels = false;  // values that move through Go's channels
 inline bool vole_uses_scratch = false;      // memory of a goroutine's own, off the stack
 inline bool vole_uses_go_timers = false;    // channels that a timer feeds
 inline bool vole_uses_go_locals = false;    // the two words behind defer and recover

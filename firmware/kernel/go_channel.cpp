@@ -1,59 +1,47 @@
 // A value goes straight from sender to receiver when one of them waits, even if its frames are off the stack.
 #include "kernel/go_channel.h"
 
-#include "heap/barrier.h"
-
 namespace vole {
 namespace {
 
 using Word [[gnu::may_alias]] = uint32_t;
 
-[[gnu::noinline]] void clear(const GoChannel& channel, void* to) {
-  if (to == nullptr) return;
-  __builtin_memset(to, 0, channel.element_bytes);
-}
-
-// A null destination stands for a receiver that drops the value.
-[[gnu::noinline, clang::no_builtin]] void move(const GoChannel& channel, void* to, const void* from) {
-  size_t bytes = channel.element_bytes;
-  if (to == nullptr) return;
-  // What it overwrites is a temporary or an empty place, so only the value needs the barrier.
-  if (barrier_needed() && channel.holds_pointers) shade_under_lock(from, bytes);
-  auto* out = static_cast<char*>(to);
-  const auto* in = static_cast<const char*>(from);
-  if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) % sizeof(Word) == 0) {
-    while (!__builtin_sub_overflow(bytes, sizeof(Word), &bytes)) {
-      *reinterpret_cast<Word*>(out + bytes) = *reinterpret_cast<const Word*>(in + bytes);
-    }
-  } else {
-    while (bytes-- != 0) out[bytes] = in[bytes];
-  }
-}
-
 // Most values that go straight across are one word. A program with select has more to gain from small code.
-[[gnu::always_inline]] inline void hand_over(const GoChannel& channel, void* to, const void* from) {
+[[gnu::always_inline]] inline bool hand_over_word(size_t bytes, void* to, const void* from) {
+  if (vole_uses_select || bytes != sizeof(Word) || to == nullptr) return false;
 #ifdef __ARM_FEATURE_UNALIGNED
-  constexpr uintptr_t misaligned = 0;
+  __builtin_memcpy(to, from, sizeof(Word));
 #else
-  const uintptr_t misaligned =
-      (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word);
+  if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word) != 0) return false;
+  *static_cast<Word*>(to) = *static_cast<const Word*>(from);
 #endif
-  if (!vole_uses_select && channel.element_bytes == sizeof(Word) && to != nullptr && misaligned == 0 &&
-      !barrier_needed()) {
-#ifdef __ARM_FEATURE_UNALIGNED
-    __builtin_memcpy(to, from, sizeof(Word));
-#else
-    *static_cast<Word*>(to) = *static_cast<const Word*>(from);
-#endif
+  return true;
+}
+
+// Moves a value between the caller's place and a cell, with nobody to wake.
+[[gnu::always_inline]] inline void deliver(const GoChannel& channel, void* from, void* cell, void* to) {
+  if (user_code_preempts()) {
+    post({from, cell, to, channel.element_bytes, nullptr, false, channel.holds_pointers});
   } else {
-    move(channel, to, from);
+    shift(from, cell, to, channel.element_bytes);
   }
 }
 
-void* place(const GoChannel& channel, size_t position) {
-  position += channel.first;
-  if (position >= channel.capacity) position -= channel.capacity;
-  return channel.buffer + position * channel.element_bytes;
+// Moves a value from or to a waiting goroutine, whose wait then ends. `own` is the place at the other end.
+template <bool PartnerSends>
+[[gnu::always_inline]] inline void deliver_with(const GoChannel& channel, Goroutine& partner, void* cell,
+                                                void* own, Attempt outcome) {
+  partner.outcome = static_cast<uint8_t>(outcome);
+  if (user_code_preempts()) {
+    post({own, cell, own, channel.element_bytes, &partner, PartnerSends, channel.holds_pointers});
+    return;
+  }
+  void* from = PartnerSends ? partner.slot : own;
+  void* to = PartnerSends ? own : partner.slot;
+  if (outcome == Attempt::closed || cell != nullptr || !hand_over_word(channel.element_bytes, to, from))
+    shift(from, cell, to, channel.element_bytes);
+  const LockIf lock(vole_uses_wakers);
+  make_ready(partner);
 }
 
 // Takes the first goroutine that still waits, with its slot set for this channel.
@@ -63,9 +51,7 @@ void* place(const GoChannel& channel, size_t position) {
     if (!vole_uses_select || first.kind == Runnable::Kind::goroutine) return &static_cast<Goroutine&>(first);
     const auto& waiter = static_cast<SelectWaiter&>(first);
     Selection& selection = *waiter.selection;
-    if (selection.open()) {
-      selection.chosen = waiter.index;
-      if (vole_uses_go_timers) selection.timer.cancel();
+    if (selection.decide(waiter.index)) {
       selection.goroutine->slot = locate(*selection.goroutine, waiter.value);
       return selection.goroutine;
     }
@@ -73,58 +59,50 @@ void* place(const GoChannel& channel, size_t position) {
   return nullptr;
 }
 
-[[gnu::always_inline]] inline void finish(Goroutine& goroutine, Attempt outcome) {
-  goroutine.outcome = static_cast<uint8_t>(outcome);
-  make_ready(goroutine);
-}
-
-[[gnu::noinline]] void put(GoChannel& channel, const void* value) {
-  move(channel, place(channel, channel.count), value);
-  ++channel.count;
-}
-
-[[gnu::noinline]] void take(GoChannel& channel, void* value) {
+// An empty buffer is a closed channel's, and gives zeros.
+Attempt receive_from_buffer(GoChannel& channel, void* value, Goroutine* sender) {
+  if (channel.count == 0) {
+    deliver(channel, nullptr, nullptr, value);
+    return Attempt::closed;
+  }
   void* oldest = channel.buffer + channel.first * channel.element_bytes;
-  move(channel, value, oldest);
-  if (channel.holds_pointers) clear(channel, oldest);
-  --channel.count;
   if (++channel.first == channel.capacity) channel.first = 0;
+  if (sender != nullptr) {
+    // A sender waits only for a full buffer, so its value takes the cell that comes free.
+    __builtin_assume(oldest != nullptr);
+    deliver_with<true>(channel, *sender, oldest, value, Attempt::done);
+  } else {
+    --channel.count;
+    deliver(channel, nullptr, oldest, value);
+  }
+  return Attempt::done;
 }
 
 [[gnu::always_inline]] inline Attempt send_now(GoChannel& channel, void* value) {
   // Receivers are still queued on a closed channel only while another thread closes it.
   if (Goroutine* receiver = user_code_preempts() && channel.closed ? nullptr : claim(channel.receivers)) {
-    hand_over(channel, slot_of(*receiver), value);
-    finish(*receiver, Attempt::done);
+    deliver_with<false>(channel, *receiver, nullptr, value, Attempt::done);
     return Attempt::done;
   }
   if (channel.closed) return Attempt::closed;
   if (channel.count == channel.capacity) return Attempt::must_wait;
-  put(channel, value);
+  size_t position = channel.first + channel.count++;
+  if (position >= channel.capacity) position -= channel.capacity;
+  deliver(channel, value, channel.buffer + position * channel.element_bytes, nullptr);
   return Attempt::done;
 }
 
 [[gnu::always_inline]] inline Attempt receive_now(GoChannel& channel, void* value) {
   // While another thread closes the channel, senders may still be queued. They are to panic.
   Goroutine* sender = user_code_preempts() && channel.closed ? nullptr : claim(channel.senders);
-  if (sender != nullptr) {
-    const void* offered = slot_of(*sender);
-    if (channel.count == 0) {
-      hand_over(channel, value, offered);
-    } else {
-      take(channel, value);
-      put(channel, offered);
+  if (channel.count == 0) {
+    if (sender != nullptr) {
+      deliver_with<true>(channel, *sender, nullptr, value, Attempt::done);
+      return Attempt::done;
     }
-    finish(*sender, Attempt::done);
-  } else if (channel.count != 0) {
-    take(channel, value);
-  } else if (channel.closed) {
-    clear(channel, value);
-    return Attempt::closed;
-  } else {
-    return Attempt::must_wait;
+    if (!channel.closed) return Attempt::must_wait;
   }
-  return Attempt::done;
+  return receive_from_buffer(channel, value, sender);
 }
 
 // Ends in a tail call, so that a waiting goroutine has no frame of the kernel's to save.
@@ -133,7 +111,7 @@ template <bool Send>
   if (channel == nullptr) vole_go_wait_forever();
   for (;;) {
     {
-      const LockIf lock(kernel_is_preempted());
+      const ChannelLock lock(*channel);
       // Where select is linked too, one copy of the code serves both.
       const Attempt attempt = vole_uses_select
                                   ? (Send ? try_send(*channel, value) : try_receive(*channel, value))
@@ -165,11 +143,7 @@ Attempt try_receive(GoChannel& channel, void* value) { return receive_now(channe
 bool recall_receiver(GoChannel& channel) {
   if (channel.receivers.empty()) return false;
   Selection& selection = *static_cast<SelectWaiter&>(channel.receivers.pop()).selection;
-  if (selection.open()) {
-    selection.chosen = Selection::look_again;
-    selection.timer.cancel();
-    make_ready(*selection.goroutine);
-  }
+  if (selection.decide(Selection::look_again)) make_ready(*selection.goroutine);
   return true;
 }
 
@@ -193,13 +167,14 @@ bool vole_go_close(vole::GoChannel* channel) {
     channel->closed = true;
   }
   for (;;) {
-    const vole::LockIf lock(vole::kernel_is_preempted());
+    const vole::ChannelLock lock(*channel);
     const bool receives = !channel->receivers.empty();
     if (!receives && channel->senders.empty()) return true;
     vole::Goroutine* waiting = vole::claim(receives ? channel->receivers : channel->senders);
     if (waiting == nullptr) continue;
-    if (receives) vole::clear(*channel, vole::slot_of(*waiting));
-    vole::finish(*waiting, vole::Attempt::closed);
+    // A receiver gets zeros, and a sender's value stays as it is.
+    if (!receives) waiting->slot = nullptr;
+    vole::deliver_with<false>(*channel, *waiting, nullptr, nullptr, vole::Attempt::closed);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kernel/go_delivery.h"
 #include "kernel/goroutine.h"
 #include "kernel/time.h"
 
@@ -11,8 +12,8 @@ namespace vole {
 
 struct GoTimer;
 
-// The queues hold goroutines that wait for this channel alone, and SelectWaiters. All of it is under the
-// lock.
+// The queues hold goroutines that wait for this channel alone, and SelectWaiters. All of it is under a
+// ChannelLock.
 struct GoChannel {
   RunnableQueue receivers;
   RunnableQueue senders;
@@ -20,10 +21,10 @@ struct GoChannel {
   size_t count;
   size_t capacity;
   size_t first;  // the index of the oldest value
-  char* buffer;
-  GoTimer* timer;
   bool closed;
   bool holds_pointers;
+  char* buffer;
+  GoTimer* timer;
 };
 
 struct SelectCase {
@@ -46,6 +47,15 @@ struct Selection {
   [[nodiscard]] bool open() const {
     return chosen == undecided && !(vole_uses_go_timers && timed && !timer.pending());
   }
+
+  // Returns false if it was no longer open. The timer's interrupt may come at any point.
+  [[gnu::always_inline]] bool decide(int choice) {
+    if (chosen != undecided) return false;
+    if (vole_uses_go_timers && timed && !(user_code_preempts() ? timer.cancel_under_lock() : timer.cancel()))
+      return false;
+    chosen = choice;
+    return true;
+  }
 };
 
 struct SelectWaiter : Runnable {
@@ -57,7 +67,7 @@ struct SelectWaiter : Runnable {
 
 enum class Attempt : uint8_t { closed, done, must_wait };
 
-// These complete a send or receive if that takes no waiting. They need the lock.
+// These complete a send or receive if that takes no waiting. They need a ChannelLock.
 Attempt try_send(GoChannel& channel, void* value);
 Attempt try_receive(GoChannel& channel, void* value);
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int no_case = -2;
 
-uint32_t random_below(uint32_t limit) {
+[[gnu::noinline]] uint32_t random_below(uint32_t limit) {
   static uint32_t state = 0;
   state = state * 1664525 + 1013904223;
   return ((state >> 16) * limit) >> 16;
@@ -42,7 +42,7 @@ bool became_ready(const SelectCase& each, const Selection& own) {
 }
 
 // One of the cases that look ready, each as likely as the others, or null.
-[[gnu::noinline]] const SelectCase* pick_case(const SelectCase* each, const SelectCase* end) {
+const SelectCase* pick_case(const SelectCase* each, const SelectCase* end) {
   const SelectCase* picked = nullptr;
   for (uint32_t ready = 0; each != end; ++each) {
     if (each->channel == nullptr) continue;
@@ -53,18 +53,21 @@ bool became_ready(const SelectCase& each, const Selection& own) {
   return picked;
 }
 
+[[gnu::always_inline]] inline Attempt try_case(const SelectCase& each) {
+  const ChannelLock lock(*each.channel);
+  return each.send ? try_send(*each.channel, each.value) : try_receive(*each.channel, each.value);
+}
+
 int run_ready_case(const SelectCase* cases, int count) {
   while (const SelectCase* each = pick_case(cases, cases + count)) {
-    const LockIf lock(kernel_is_preempted());
-    const Attempt attempt =
-        each->send ? try_send(*each->channel, each->value) : try_receive(*each->channel, each->value);
+    const Attempt attempt = try_case(*each);
     if (attempt != Attempt::must_wait) return 2 * static_cast<int>(each - cases) + static_cast<int>(attempt);
   }
   return no_case;
 }
 
 void leave(RunnableQueue& queue, SelectWaiter& waiter) {
-  const LockIf lock(kernel_is_preempted());
+  const LockIf lock(user_code_preempts());
   Runnable* next = waiter.next;
   if (next == nullptr) return;
   Runnable* previous = queue.last->next == &waiter ? queue.last : waiter.previous;

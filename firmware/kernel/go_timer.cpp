@@ -51,7 +51,7 @@ bool set_callback(CallbackTimer& timer, int64_t due) {
 bool set_channel_timer(GoTimer& timer, int64_t due, int64_t period) {
   bool was_pending = false;
   {
-    const Lock lock;
+    const ChannelLock lock(*timer.channel);
     was_pending = timer.due != 0 || timer.channel->count != 0;
     if (timer.channel->count != 0) try_receive(*timer.channel, nullptr);
     timer.due = due;

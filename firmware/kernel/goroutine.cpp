@@ -43,6 +43,11 @@ void count_goroutine(int change) {
   goroutine.frames_capacity = bytes;
 }
 
+[[gnu::always_inline]] inline void move_slot(Goroutine& goroutine, const char* bottom, size_t bytes) {
+  const size_t offset = reinterpret_cast<uintptr_t>(goroutine.slot) - reinterpret_cast<uintptr_t>(bottom);
+  if (offset < bytes) goroutine.slot = goroutine.frames + offset;
+}
+
 // Copies what the running goroutine has in the shared part of the stack to the heap, and makes `next`
 // current.
 [[gnu::always_inline]] inline void save_frames(Executor& executor, Goroutine& goroutine, Goroutine& next) {
@@ -52,16 +57,19 @@ void count_goroutine(int change) {
   if (bytes <= 0) return;
   if (goroutine.frames_capacity < static_cast<size_t>(bytes)) [[unlikely]]
     grow_frames(goroutine, bytes);
-  // A handler or another thread may deliver a value to the slot during the copy. That happens once at most.
+  if (!user_code_preempts()) {
+    move_slot(goroutine, bottom, bytes);
+    copy_frames(goroutine.frames, bottom, bytes);
+    return;
+  }
+  // A handler or another thread may deliver a value to the slot during the copy.
   for (;;) {
-    if (user_code_preempts()) goroutine.slot_written = false;
-    char* frames = goroutine.frames;
-    copy_frames(frames, bottom, bytes);
-    const LockIf lock(user_code_preempts());
-    if (user_code_preempts() && goroutine.slot_written) continue;
-    const size_t offset = reinterpret_cast<uintptr_t>(goroutine.slot) - reinterpret_cast<uintptr_t>(bottom);
-    if (offset < static_cast<size_t>(bytes)) goroutine.slot = frames + offset;
-    if (user_code_preempts()) executor.goroutine = &next;
+    goroutine.slot_written = false;
+    copy_frames(goroutine.frames, bottom, bytes);
+    const Lock lock;
+    if (goroutine.slot_written) continue;
+    move_slot(goroutine, bottom, bytes);
+    executor.goroutine = &next;
     return;
   }
 }

@@ -8,18 +8,17 @@
 namespace vole {
 
 // With interrupts masked: keep the other core out, and let it in again. Calls nest. While the first waits it
-// restores interrupts to `state`.
-void lock_cores(uint32_t state);
-void unlock_cores();
+// restores interrupts to `state`. It returns that with a note of the nesting, which masking ignores.
+uint32_t lock_cores(uint32_t state);
+void unlock_cores(uint32_t state);
 
 [[gnu::always_inline]] inline uint32_t enter_lock() {
   const uint32_t state = mask_interrupts();
-  if (two_cores()) lock_cores(state);
-  return state;
+  return two_cores() ? lock_cores(state) : state;
 }
 
 [[gnu::always_inline]] inline void leave_lock(uint32_t state) {
-  if (two_cores()) unlock_cores();
+  if (two_cores()) unlock_cores(state);
   restore_interrupts(state);
 }
 

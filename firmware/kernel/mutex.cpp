@@ -6,10 +6,13 @@ namespace vole {
 
 // A waiter that has waited and is no longer listed has been given the mutex.
 bool Mutex::Take::poll(Waker waker) {
-  const Lock lock;
-  if (waiter_.task == nullptr ? mutex_->try_lock() : !waiter_.listed()) return true;
-  mutex_->waiters_.add(waiter_, waker);
-  if (vole_uses_threads) this_executor().lends_to = &mutex_->owner_;
+  {
+    const Lock lock;
+    if (waiter_.task == nullptr ? mutex_->try_lock() : !waiter_.listed()) return true;
+    mutex_->waiters_.add(waiter_, waker);
+    if (vole_uses_threads) this_executor().lends_to = &mutex_->owner_;
+  }
+  mutex_->waiters_.promote(waiter_);
   return false;
 }
 

@@ -4,10 +4,14 @@
 // one waits for. That is all there is to priority inheritance: no priority changes, so none has to be put
 // back.
 //
+// Walking the list takes too long for the lock. So under it only the list's first two places change. Any
+// other change is noted, and left to the next switch, which does its walking with interrupts enabled.
+//
 // There is no idle thread. With nothing to run, a core sleeps on the stack of the thread that ran last.
 #include "kernel/scheduler.h"
 
 #include "heap/barrier.h"
+#include "kernel/go_delivery.h"
 #include "kernel/time.h"
 
 namespace vole {
@@ -24,12 +28,20 @@ Executor* volatile running_executors[VOLE_CORES] = {&main_executor};
 
 namespace {
 
+// Invariant: while changes are noted or a switch walks the list, `first_listed` is `unsettled` and the list
+// is `aside`. No short cut applies to that thread, so none needs a test of its own.
+constinit Executor unsettled = {.priority = UINT8_MAX, .state = Executor::asleep, .next_listed = &unsettled};
 Executor* first_listed = &main_executor;
+Executor* aside = nullptr;
+RunnableQueue changes;  // of Executors
+volatile bool walking = false;
+
 char* stack_limits[VOLE_CORES] = {};  // null for the main stack, which has a guard
 uint32_t preemption_bans = 0;
 volatile uint32_t switches_seen_in[VOLE_CORES] = {};  // the last collection during which each core switched
 Duration time_slice = milliseconds(1);
 Timer slice_timer;
+bool slicing = true;
 bool slice_running = false;
 volatile bool second_core_running = false;
 
@@ -50,38 +62,46 @@ volatile bool second_core_running = false;
   return (thread.state & Executor::unlisted) == 0;
 }
 
-// Behind its equals.
-[[gnu::always_inline]] inline void list(Executor& thread) {
-  Executor** link = &first_listed;
-  while (*link != nullptr && (*link)->priority >= thread.priority) link = &(*link)->next_listed;
-  thread.next_listed = *link;
-  thread.state &= ~Executor::unlisted;
-  *link = &thread;
+[[gnu::always_inline]] inline void set_list_aside() {
+  if (first_listed == &unsettled) return;
+  aside = first_listed;
+  first_listed = &unsettled;
 }
 
-[[gnu::always_inline]] inline void unlist(Executor& thread) {
-  if (!is_listed(thread)) return;
-  Executor** link = &first_listed;
-  while (*link != &thread) link = &(*link)->next_listed;
-  *link = thread.next_listed;
-  thread.state |= Executor::unlisted;
+// Has the next switch put the thread behind its equals, or leave it out. Needs the lock.
+[[gnu::noinline]] void note_change(Executor& thread) {
+  set_list_aside();
+  if (thread.next == nullptr) changes.push(thread);
 }
 
+// If the thread changes again meanwhile, that is noted, and it comes here again.
 void relist(Executor& thread) {
-  unlist(thread);
-  if (!is_suspended(thread) && (!is_asleep(thread) || thread.lends_to != nullptr)) list(thread);
+  if (is_listed(thread)) {
+    Executor** link = &aside;
+    while (*link != &thread) link = &(*link)->next_listed;
+    *link = thread.next_listed;
+  }
+  const bool wanted = !is_suspended(thread) && (!is_asleep(thread) || thread.lends_to != nullptr);
+  if (wanted) {
+    Executor** link = &aside;
+    while (*link != nullptr && (*link)->priority >= thread.priority) link = &(*link)->next_listed;
+    thread.next_listed = *link;
+    *link = &thread;
+  }
+  const Lock lock;
+  thread.state = (thread.state & ~Executor::unlisted) | (wanted ? 0 : Executor::unlisted);
 }
 
 // The thread that a sleeping one waits for, or null.
 Executor* creditor_of(const Executor& thread) {
-  return is_asleep(thread) && thread.lends_to != nullptr ? executors[*thread.lends_to % max_threads]
-                                                         : nullptr;
+  const volatile uint8_t* owner = thread.lends_to;
+  return is_asleep(thread) && owner != nullptr ? executors[*owner % max_threads] : nullptr;
 }
 
 // The chain's length is bounded because threads may wait for each other in a ring.
 constexpr int longest_chain = 8;
 
-[[gnu::noinline]] Executor* end_of_chain(Executor* thread) {
+Executor* end_of_chain(Executor* thread) {
   for (int step = 0; step < longest_chain && thread != nullptr; ++step) {
     if (can_run(*thread)) return thread;
     thread = creditor_of(*thread);
@@ -89,22 +109,65 @@ constexpr int longest_chain = 8;
   return nullptr;
 }
 
-[[gnu::always_inline]] inline Executor& pick(unsigned core) {
+Executor& pick(unsigned core) {
   Executor& running = *running_executors[core];
   if (preemption_bans != 0 && core == 0 && can_run(running)) return running;
-  for (Executor* listed = first_listed; listed != nullptr; listed = listed->next_listed) {
-    Executor* thread = is_asleep(*listed) ? end_of_chain(listed) : listed;
+  for (Executor* listed = aside; listed != nullptr; listed = listed->next_listed) {
+    Executor* thread = end_of_chain(listed);
     if (thread != nullptr && is_on(*thread, core)) return *thread;
   }
   return running;
 }
 
-[[gnu::always_inline]] inline bool needs_slice(const Executor& thread) {
-  for (const Executor* next = thread.next_listed; next != nullptr && next->priority == thread.priority;
-       next = next->next_listed) {
-    if (is_on(*next, thread.core)) return !slice_running && is_listed(thread) && time_slice.nanoseconds != 0;
+[[gnu::always_inline]] inline bool slice_can_start() { return slicing && !slice_running; }
+
+bool has_equal(const Executor& thread) {
+  for (const Executor* next = thread.next_listed;
+       is_listed(thread) && next != nullptr && next->priority == thread.priority; next = next->next_listed) {
+    if (is_on(*next, thread.core)) return true;
   }
   return false;
+}
+
+// Only the other core's switch can be in the way.
+void begin_walk() {
+  for (;;) {
+    if (two_cores() && walking) continue;
+    const Lock lock;
+    if (two_cores() && walking) continue;
+    walking = true;
+    set_list_aside();
+    return;
+  }
+}
+
+Executor* take_change() {
+  const Lock lock;
+  if (changes.empty()) return nullptr;
+  Runnable& change = changes.pop();
+  change.next = nullptr;
+  return &static_cast<Executor&>(change);
+}
+
+// Brings the list up to date, and makes the right thread this core's running one.
+[[gnu::noinline]] Executor& choose_slowly(unsigned core) {
+  begin_walk();
+  for (;;) {
+    while (Executor* changed = take_change()) relist(*changed);
+    Executor& chosen = pick(core);
+    bool starts_slice = has_equal(chosen);
+    {
+      const Lock lock;
+      if (!changes.empty()) continue;
+      running_executors[core] = &chosen;
+      first_listed = aside;
+      walking = false;
+      starts_slice = starts_slice && slice_can_start();
+      if (starts_slice) slice_running = true;
+    }
+    if (starts_slice) slice_timer.start(deadline_after(time_slice), nullptr);
+    return chosen;
+  }
 }
 
 [[gnu::always_inline]] inline void request_switch_on(unsigned core) {
@@ -121,38 +184,35 @@ constexpr int longest_chain = 8;
   if (two_cores() && second_core_running) interrupt_other_core();
 }
 
-[[gnu::noinline]] Executor& pick_slowly(unsigned core) { return pick(core); }
-
-// Starts a time slice if the thread needs one. Setting the alarm takes a while, so that is outside the lock.
-[[gnu::noinline]] void leave_lock_and_slice(uint32_t state, const Executor& thread) {
-  const bool starts = needs_slice(thread);
-  if (starts) slice_running = true;
-  leave_lock(state);
-  if (starts) slice_timer.start(deadline_after(time_slice), nullptr);
-}
-
 [[gnu::noinline]] void resume_behind_others(Executor& thread) {
-  if (!is_asleep(thread)) return;
-  thread.state &= ~Executor::asleep;
-  if (is_suspended(thread)) return;
-  if (!is_listed(thread)) list(thread);
+  const uint8_t state = thread.state;
+  if ((state & Executor::asleep) == 0) return;
   const unsigned core = two_cores() ? thread.core : 0;
-  const Executor& running = *running_executors[core];
-  const bool goes_on = first_listed == &running && &running != &thread && can_run(running);
-  const bool starts_slice =
-      thread.priority == running.priority && !slice_running && time_slice.nanoseconds != 0;
-  if (!goes_on || starts_slice) request_switch_on(core);
+  Executor* first = first_listed;
+  if (state == (Executor::asleep | Executor::unlisted) &&
+      (first->next_listed == nullptr || first->next_listed->priority < thread.priority)) {
+    thread.state = 0;
+    thread.next_listed = first->next_listed;
+    first->next_listed = &thread;
+    const bool goes_on = first == running_executors[core] && can_run(*first);
+    if (goes_on && (first->priority != thread.priority || !slice_can_start())) return;
+  } else {
+    thread.state = state & ~Executor::asleep;
+    note_change(thread);
+  }
+  request_switch_on(core);
 }
 
 // With the lock held once. A requested switch happens in here.
 [[gnu::always_inline]] inline void sleep_core() {
-  if (two_cores()) unlock_cores();
+  if (two_cores()) unlock_cores(unmasked);
   wait_for_interrupt();
   admit_interrupts();
   if (two_cores()) lock_cores(unmasked);
 }
 
 void check_for_deadlock_among_threads() {
+  if (first_listed == &unsettled) return;
   for (const Executor* thread = first_listed; thread != nullptr; thread = thread->next_listed) {
     if (!is_asleep(*thread)) return;
   }
@@ -166,7 +226,8 @@ void check_for_deadlock_among_threads() {
 }
 
 void start_second_core_once() {
-  alignas(16) static char stack[stack_margin];
+  // The linker script puts that core's interrupt stack behind this one.
+  [[gnu::section(".core_1_stack")]] alignas(16) static char stack[stack_margin];
   {
     const Lock lock;
     if (waiting_room.stack_top != nullptr) return;
@@ -208,17 +269,24 @@ void resume_thread(Executor& thread) {
   thread.state = 0;
   thread.next_listed = first;
   first_listed = &thread;
-  if (core != this_core() || &thread != running_executors[core]) request_switch_on(core);
+  // With nothing listed, the core may be asleep on this very thread's stack.
+  if (first != nullptr || core != this_core() || &thread != running_executors[core]) request_switch_on(core);
 }
 
 void suspend_this_thread() {
   Executor& thread = this_executor();
   thread.state |= Executor::asleep;
-  if (thread.lends_to == nullptr) {
-    unlist(thread);
+  if (thread.lends_to == nullptr && first_listed == &thread) {
+    first_listed = thread.next_listed;
+    thread.state |= Executor::unlisted;
     if (first_listed != nullptr) request_switch();
   } else {
-    reschedule();
+    note_change(thread);
+    // A mutex's owner may be on the other core.
+    if (thread.lends_to != nullptr)
+      reschedule();
+    else
+      request_switch();
   }
   do {
     if (vole_uses_go_waits) check_for_deadlock_among_threads();
@@ -235,16 +303,17 @@ void* switch_threads(void* context) {
   // A frame of the C library has no check, but is likely to overwrite this word.
   char* bottom = from.stack_bottom;
   if (bottom != nullptr && *reinterpret_cast<char**>(bottom) != bottom) report_stack_overflow();
+  if (vole_uses_go_channels) finish_delivery();
   const uint32_t state = enter_lock();
   Executor* to = first_listed;
-  if (to == nullptr || !can_run(*to) || !is_on(*to, core) || preemption_bans != 0) [[unlikely]]
-    to = &pick_slowly(core);
-  running_executors[core] = to;
-  const Executor* second = to->next_listed;
-  if (second != nullptr && second->priority == to->priority) [[unlikely]] {
-    leave_lock_and_slice(state, *to);
+  if (to != nullptr && can_run(*to) && is_on(*to, core) && preemption_bans == 0 &&
+      (to->next_listed == nullptr || to->next_listed->priority != to->priority || !slice_can_start()))
+      [[likely]] {
+    running_executors[core] = to;
+    leave_lock(state);
   } else {
     leave_lock(state);
+    to = &choose_slowly(core);
   }
   if (collection != 0) [[unlikely]] {
     shade_thread(*to);
@@ -267,43 +336,40 @@ void wait_for_switch_on_other_core() {
 }
 
 void stop_lending(Executor& thread, const volatile uint8_t* owner) {
-  if (thread.lends_to != owner) return;
-  thread.lends_to = nullptr;
-  if (is_asleep(thread)) unlist(thread);
+  if (thread.lends_to == owner) thread.lends_to = nullptr;
   reschedule();
 }
 
 void end_time_slice() {
   slice_running = false;
-  for (unsigned core = 0; core < cores(); ++core) {
-    relist(*running_executors[core]);
-  }
+  for (unsigned core = 0; core < cores(); ++core) note_change(*running_executors[core]);
   reschedule();
 }
 
 void set_priority(Executor& thread, uint8_t priority) {
   thread.priority = priority;
-  relist(thread);
+  note_change(thread);
   reschedule();
 }
 
 void set_suspended(Executor& thread, bool suspended) {
   if (is_suspended(thread) == suspended) return;
   thread.state ^= Executor::suspended;
-  relist(thread);
+  note_change(thread);
   reschedule();
   while (&thread == &this_executor() && is_suspended(thread) && !in_interrupt()) sleep_core();
 }
 
 uint8_t inherited_priority(const Executor& thread) {
-  for (const Executor* listed = first_listed; listed != nullptr && listed->priority > thread.priority;
-       listed = listed->next_listed) {
-    const Executor* link = listed;
+  uint8_t priority = thread.priority;
+  for (const Executor* lender : executors) {
+    if (lender == nullptr || lender->priority <= priority || is_suspended(*lender)) continue;
+    const Executor* link = lender;
     for (int step = 0; step < longest_chain && link != nullptr; ++step, link = creditor_of(*link)) {
-      if (link == &thread) return listed->priority;
+      if (link == &thread) priority = lender->priority;
     }
   }
-  return thread.priority;
+  return priority;
 }
 
 void forbid_preemption() {
@@ -346,13 +412,14 @@ void end_thread(Executor& thread) {
 void set_time_slice(Duration slice) {
   const Lock lock;
   time_slice = slice;
+  slicing = slice.nanoseconds != 0;
   if (vole_uses_threads) reschedule();
 }
 
 void yield_thread() {
   if (!vole_uses_threads) return;
   const Lock lock;
-  relist(this_executor());
+  note_change(this_executor());
   reschedule();
 }
 

@@ -34,6 +34,7 @@ void stop_lending(Executor& thread, const volatile uint8_t* owner);
 void end_time_slice();
 void set_priority(Executor& thread, uint8_t priority);
 void set_suspended(Executor& thread, bool suspended);
+
 // Its own priority, or that of the most urgent thread that waits for it.
 uint8_t inherited_priority(const Executor& thread);
 

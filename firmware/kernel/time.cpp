@@ -66,6 +66,10 @@ void Timer::unlink() {
 
 bool Timer::cancel() {
   const Lock lock;
+  return cancel_under_lock();
+}
+
+bool Timer::cancel_under_lock() {
   if (!pending()) return false;
   unlink();
   return true;

@@ -39,6 +39,7 @@ class Timer {
   void start(Duration deadline, Runnable* task);
   // Returns whether it was pending.
   bool cancel();
+  bool cancel_under_lock();
   [[nodiscard]] bool pending() const { return link_ != nullptr; }
 
   static bool any_pending();

@@ -15,18 +15,24 @@ void WaitList::add(Waiter& waiter, Waker waker) {
     return;
   }
   Waiter* before = first_->previous;
-  if (vole_uses_threads) {
-    const uint8_t priority = executor_of(*waiter.task).priority;
-    if (priority > executor_of(*first_->task).priority) {
-      first_ = &waiter;
-    } else {
-      while (executor_of(*before->task).priority < priority) before = before->previous;
-    }
-  }
   waiter.previous = before;
   waiter.next = before->next;
   before->next->previous = &waiter;
   before->next = &waiter;
+}
+
+bool WaitList::overtake(Waiter& waiter) {
+  const Lock lock;
+  if (!waiter.listed() || first_ == &waiter) return false;
+  Waiter& ahead = *waiter.previous;
+  if (executor_of(*ahead.task).priority >= executor_of(*waiter.task).priority) return false;
+  remove(waiter);
+  waiter.previous = ahead.previous;
+  waiter.next = &ahead;
+  ahead.previous->next = &waiter;
+  ahead.previous = &waiter;
+  if (first_ == &ahead) first_ = &waiter;
+  return true;
 }
 
 void WaitList::remove(Waiter& waiter) {

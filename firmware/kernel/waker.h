@@ -71,7 +71,7 @@ struct Waiter {
   [[nodiscard]] bool listed() const { return next != nullptr; }
 };
 
-// Any number of waiters: those of more urgent threads first, and otherwise the oldest. Use it under the lock.
+// Any number of waiters, oldest first unless they are promoted. Use it under the lock.
 class WaitList {
  public:
   [[nodiscard]] bool empty() const { return first_ == nullptr; }
@@ -81,6 +81,23 @@ class WaitList {
   void add(Waiter& waiter, Waker waker);
   void remove(Waiter& waiter);
 
+  // The same as add, for a waiter that is not listed, and quicker where it is alone.
+  [[gnu::always_inline]] void add_new(Waiter& waiter, Waker waker) {
+    if (!empty()) {
+      add(waiter, waker);
+      return;
+    }
+    waiter.task = &waker.task();
+    first_ = waiter.next = waiter.previous = &waiter;
+  }
+
+  // Moves a waiter ahead of those of less urgent threads, if it is still listed. Its owner calls this after
+  // add and without the lock, which is taken for one step at a time.
+  [[gnu::always_inline]] void promote(Waiter& waiter) {
+    while (vole_uses_threads && overtake(waiter)) {
+    }
+  }
+
   // Removes the first waiter and wakes it. The list must not be empty.
   void wake_first();
 
@@ -89,6 +106,8 @@ class WaitList {
   }
 
  private:
+  bool overtake(Waiter& waiter);
+
   Waiter* first_ = nullptr;
 };
 

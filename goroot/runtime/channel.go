@@ -13,10 +13,10 @@ type channel struct {
 	count              int
 	capacity           int
 	first              int
-	buffer             unsafe.Pointer
-	timer              unsafe.Pointer
 	closed             bool
 	holdsPointers      bool
+	buffer             unsafe.Pointer
+	timer              unsafe.Pointer
 }
 
 type selectCase struct {

@@ -1,14 +1,17 @@
 #include "codegen/stack_bounds.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include "codegen/callees.h"
+#include "support/text.h"
 
 namespace vole::codegen {
 namespace {
@@ -16,6 +19,19 @@ namespace {
 // Code generation adds calls of its own, to arithmetic helpers and outlined code. An interrupt's entry then
 // stacks up to 108 bytes below those.
 constexpr uint32_t allowance = 192 + 128;
+// What a thread switch saves beyond that: at most 272 bytes in all, on RISC-V with an FPU.
+constexpr uint32_t switch_allowance = 144;
+// With the FPU's registers, as arch/riscv/trap.S and a Cortex-M save them.
+constexpr uint32_t riscv_trap_frame = 176;
+constexpr uint32_t arm_exception_frame = 108;
+
+const char* const switch_threads = "_ZN4vole14switch_threadsEPv";
+
+bool is_system_call(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const auto* assembly = call ? llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
+  return assembly && llvm::StringRef(assembly->getAsmString()).contains("ecall");
+}
 
 // Machine code whose frames the allowance covers, and which calls nothing of the program's.
 bool is_shallow_helper(llvm::StringRef name) {
@@ -28,12 +44,19 @@ bool is_shallow_helper(llvm::StringRef name) {
 }
 
 std::string name_of(const llvm::Function& function) {
-  return function.getName() == "vole_go_main" ? "main.main" : llvm::demangle(function.getName());
+  if (function.getName() == "vole_go_main") return "main.main";
+  llvm::ItaniumPartialDemangler demangler;
+  const std::string name = function.getName().str();
+  if (demangler.partialDemangle(name.c_str()) || !demangler.isFunction()) return name;
+  const std::unique_ptr<char, decltype(&free)> without_parameters(demangler.getFunctionName(nullptr, nullptr),
+                                                                  free);
+  return replace_all(without_parameters.get(), "(anonymous namespace)::", "");
 }
 
 class Depths {
  public:
-  Depths(llvm::Module& module, std::string_view frames) : callees_(module) {
+  Depths(llvm::Module& module, std::string_view frames)
+      : callees_(module), system_call_(module.getFunction("vole_system_call")) {
     // Each line is "file:line:name", the bytes, and "static" or "dynamic", apart by tabs.
     for (llvm::StringRef line : llvm::split(frames, '\n')) {
       auto [rest, kind] = line.rsplit('\t');
@@ -53,7 +76,18 @@ class Depths {
 
   const Callees& callees() const { return callees_; }
 
-  StackBound bound(const std::vector<llvm::Function*>& roots) {
+  // Each root may interrupt the others, which adds up their depths and a saved frame for each.
+  StackBound nested_bound(const std::vector<llvm::Function*>& roots, uint32_t saved_frame) {
+    StackBound deepest = bound(roots, 0);
+    if (!deepest.bytes) return deepest;
+    uint64_t bytes = allowance;
+    for (llvm::Function* root : roots) bytes += depths_[root].bytes + saved_frame;
+    if (bytes > INT32_MAX) return {std::nullopt, "frames larger than any memory"};
+    deepest.bytes = llvm::alignTo(bytes, 16);
+    return deepest;
+  }
+
+  StackBound bound(const std::vector<llvm::Function*>& roots, uint32_t extra) {
     llvm::Function* deepest = nullptr;
     for (llvm::Function* root : roots) {
       if (!root) continue;
@@ -65,7 +99,7 @@ class Depths {
     for (llvm::Function* step = deepest; step; step = depths_[step].deepest_callee) {
       chain.push_back(llvm::formatv("{0} ({1})", name_of(*step), frames_.lookup(step)));
     }
-    uint64_t bytes = llvm::alignTo(allowance + (deepest ? depths_[deepest].bytes : 0), 16);
+    uint64_t bytes = llvm::alignTo(allowance + extra + (deepest ? depths_[deepest].bytes : 0), 16);
     if (bytes > INT32_MAX) return {std::nullopt, "frames larger than any memory"};
     return {static_cast<uint32_t>(bytes), llvm::join(chain, " -> ")};
   }
@@ -94,9 +128,11 @@ class Depths {
     path_.push_back(&function);
     Depth depth;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      for (llvm::Function* callee : callees_.of(instruction)) {
+      const bool traps = system_call_ && is_system_call(instruction);
+      for (llvm::Function* callee : traps ? std::vector{system_call_} : callees_.of(instruction)) {
         if (std::string obstacle = measure(*callee); !obstacle.empty()) return obstacle;
-        if (uint64_t below = depths_[callee].bytes; below > depth.bytes) depth = {below, callee};
+        const uint64_t below = depths_[callee].bytes + (traps ? riscv_trap_frame : 0);
+        if (below > depth.bytes) depth = {below, callee};
       }
     }
     path_.pop_back();
@@ -106,18 +142,24 @@ class Depths {
   }
 
   Callees callees_;
+  llvm::Function* system_call_;
   llvm::DenseMap<llvm::Function*, uint32_t> frames_;
   llvm::DenseMap<llvm::Function*, Depth> depths_;
   llvm::SmallVector<llvm::Function*> path_;
 };
 
+// RISC-V has one function for all handlers, which is counted twice.
 std::vector<llvm::Function*> handlers_of(llvm::Module& module) {
-  std::vector<llvm::Function*> handlers = {module.getFunction("vole_dispatch_interrupt")};
+  llvm::SetVector<llvm::Function*> entries;
+  entries.insert(module.getFunction(switch_threads));
   if (llvm::GlobalVariable* vectors = module.getNamedGlobal("vole_vectors")) {
     for (llvm::Value* entry : vectors->getInitializer()->operand_values()) {
-      if (entry->getName() != "vole_reset") handlers.push_back(llvm::dyn_cast<llvm::Function>(entry));
+      if (entry->getName() != "vole_reset") entries.insert(llvm::dyn_cast<llvm::Function>(entry));
     }
   }
+  std::vector<llvm::Function*> handlers(entries.begin(), entries.end());
+  handlers.insert(handlers.end(), 2, module.getFunction("vole_dispatch_interrupt"));
+  std::erase(handlers, nullptr);
   return handlers;
 }
 
@@ -125,11 +167,14 @@ std::vector<llvm::Function*> handlers_of(llvm::Module& module) {
 
 StackBounds bound_stacks(llvm::Module& module, std::string_view frames) {
   Depths depths(module, frames);
-  StackBounds bounds{.main = depths.bound({module.getFunction("vole_boot")}),
-                     .handlers = depths.bound(handlers_of(module))};
+  const uint32_t extra = module.getFunction(switch_threads) ? switch_allowance : 0;
+  const uint32_t saved_frame = module.getTargetTriple().isRISCV() ? riscv_trap_frame : arm_exception_frame;
+  StackBounds bounds{.main = depths.bound({module.getFunction("vole_boot")}, extra),
+                     .handlers = depths.nested_bound(handlers_of(module), saved_frame)};
   const llvm::GlobalVariable* shared_top = module.getNamedGlobal("vole_shared_stack_top");
   if (shared_top && !shared_top->use_empty()) {
-    bounds.goroutines = depths.bound(depths.callees().of_type(plain_closure_type(module.getContext())));
+    bounds.goroutines =
+        depths.bound(depths.callees().of_type(plain_closure_type(module.getContext())), extra);
   }
   return bounds;
 }

@@ -44,11 +44,13 @@ inline constexpr uint32_t unmasked = 0;
 [[gnu::always_inline]] inline void copy_frames(void* to, const void* from, uint32_t bytes) {
 #if __ARM_ARCH_ISA_THUMB >= 2
   asm volatile(
-      "lsrs %2, %2, #4\n itt cs\n ldmcs %1!, {r8, r9}\n stmcs %0!, {r8, r9}\n"
-      "beq 2f\n"
-      "1: ldm %1!, {r8-r11}\n stm %0!, {r8-r11}\n subs %2, #1\n bne 1b\n"
+      "lsls r4, %2, #28\n"
+      "bpl 3f\n ldm %1!, {r4, r5}\n stm %0!, {r4, r5}\n"
+      "3: bcc 4f\n ldm %1!, {r4-r7}\n stm %0!, {r4-r7}\n"
+      "4: lsrs %2, #5\n beq 2f\n"
+      "1: ldm %1!, {r4-r11}\n stm %0!, {r4-r11}\n subs %2, #1\n bne 1b\n"
       "2:"
-      : "+r"(to), "+r"(from), "+r"(bytes)::"r8", "r9", "r10", "r11", "cc", "memory");
+      : "+r"(to), "+r"(from), "+r"(bytes)::"r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "cc", "memory");
 #else
   asm volatile("1: ldm %1!, {r2, r3}\n stm %0!, {r2, r3}\n subs %2, #8\n bne 1b"
                : "+l"(to), "+l"(from), "+l"(bytes)::"r2", "r3", "cc", "memory");
@@ -75,9 +77,9 @@ inline constexpr uint32_t unmasked = 0;
 #if __ARM_ARCH_ISA_THUMB >= 2
       "cmp r3, #0\n ble 2f\n"
       "lsls r4, r3, #28\n"
-      "itt mi\n ldmmi r2!, {r4, r5}\n stmmi r1!, {r4, r5}\n"
-      "itt cs\n ldmcs r2!, {r4-r7}\n stmcs r1!, {r4-r7}\n"
-      "lsrs r3, #5\n beq 2f\n"
+      "bpl 3f\n ldm r2!, {r4, r5}\n stm r1!, {r4, r5}\n"
+      "3: bcc 4f\n ldm r2!, {r4-r7}\n stm r1!, {r4-r7}\n"
+      "4: lsrs r3, #5\n beq 2f\n"
       "1: ldm r2!, {r4-r11}\n stm r1!, {r4-r11}\n subs r3, #1\n bne 1b\n"
       "2:"
 #else

@@ -1,4 +1,5 @@
 // Thread switching, in the trap for the software interrupt. Every other trap goes on to the usual entry.
+// Handlers may interrupt the choice of the next thread, as they do PendSV on a Cortex-M.
 #include "kernel/scheduler.h"
 
 extern "C" void vole_trap_entry();
@@ -23,6 +24,15 @@ constexpr int first_argument = 10 - 3;
 #define OTHER_REGISTERS "1,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
 #define FLOAT_REGISTERS "0,2,3," OTHER_REGISTERS
 
+// A CLIC keeps the switch from interrupting itself, by a level that a handler's trap overwrites in mcause.
+#ifdef VOLE_TRAP_MODE
+#define ADMIT_HANDLERS "csrr s0, mcause\n csrsi mstatus, 8\n"
+#define EXCLUDE_HANDLERS "csrci mstatus, 8\n csrw mcause, s0\n"
+#else
+#define ADMIT_HANDLERS "csrci mie, 1 << %3\n csrsi mstatus, 8\n"
+#define EXCLUDE_HANDLERS "csrci mstatus, 8\n csrsi mie, 1 << %3\n"
+#endif
+
 // No code uses gp, so it is free to hold the cause. mscratch is 0 inside a trap, as the usual entry has it.
 [[gnu::naked, gnu::aligned(64)]] void trap_entry() {
   asm volatile(
@@ -46,8 +56,7 @@ constexpr int first_argument = 10 - 3;
 #endif
       "li a0, %2\n sw zero, 0(a0)\n"
       "mv a0, sp\n"
-      "csrrw sp, mscratch, zero\n"
-      "call %0\n"
+      "csrrw sp, mscratch, zero\n" ADMIT_HANDLERS "call %0\n" EXCLUDE_HANDLERS
       "csrw mscratch, sp\n"
       "mv sp, a0\n"
       "lw a0, 0(sp)\n"
@@ -74,8 +83,10 @@ void enable_thread_switching() {
   uintptr_t vector = 0;
   asm volatile("csrr %0, mtvec" : "=r"(vector));
   asm volatile("csrw mtvec, %0" ::"r"(reinterpret_cast<uintptr_t>(trap_entry) | (vector & 3)));
-#ifdef VOLE_TAG_BL602
+#ifdef VOLE_TRAP_MODE
   constexpr uintptr_t clic_enables = 0x02800400;
+  constexpr uintptr_t clic_urgencies = 0x02800800;
+  register_at<uint8_t>(clic_urgencies + software_interrupt) = 0;
   register_at<uint8_t>(clic_enables + software_interrupt) = 1;
 #else
   asm volatile("csrs mie, %0" ::"r"(1 << software_interrupt));

@@ -1,7 +1,8 @@
-// Every trap starts here and runs on the interrupt stack.
+// Every trap starts here. Interrupts and faults run on the interrupt stack. A system call stays on its
+// caller's stack and keeps its caller's masking, so that it delays no handler and no other thread.
 //
-// Invariant: mscratch holds the top of that stack in thread code, and zero inside a trap. So a fault or a
-// system call in a handler carries on below the handler's frames.
+// Invariant: mscratch holds the top of the interrupt stack while that is not in use, and otherwise zero.
+// No code uses gp, so it is free here.
 
 #define INTEGER_REGISTERS a0, a1, a2, a3, a4, a5, a6, a7, ra, t0, t1, t2, t3, t4, t5, t6
 #define FLOAT_REGISTERS fa0, fa1, fa2, fa3, fa4, fa5, fa6, fa7, ft0, ft1, ft2, ft3, ft4, ft5, ft6, ft7, ft8, ft9, ft10, ft11
@@ -9,13 +10,16 @@
   .equ saved_sp, 64
   .equ saved_pc, 68
   .equ saved_status, 72
-  .equ saved_fcsr, 76
+  .equ saved_cause, 76
 #ifdef __riscv_flen
-  .equ frame_size, 160
+  .equ saved_fcsr, 160
+  .equ frame_size, 176
 #else
   .equ frame_size, 80
 #endif
   .equ cause_machine_ecall, 11
+  .equ interrupts_enabled, 8
+  .equ interrupts_were_enabled, 0x80
 
 .macro each instruction, first, registers:vararg
   .set offset, \first
@@ -34,18 +38,26 @@
   .global vole_trap_entry
   .type vole_trap_entry, @function
 vole_trap_entry:
+  csrr gp, mcause
+  bltz gp, .Lchange_stack
+  // A CLIC keeps other state in the upper bits.
+  andi gp, gp, 0x3FF
+  addi gp, gp, -cause_machine_ecall
+  beqz gp, .Lsave
+.Lchange_stack:
   csrrw sp, mscratch, sp
   bnez sp, 1f
   csrrw sp, mscratch, zero
 1:
+  csrrw gp, mscratch, zero
+.Lsave:
   addi sp, sp, -frame_size
   each sw, 0, INTEGER_REGISTERS
-  csrrw t0, mscratch, zero
-  sw t0, saved_sp(sp)  // Zero if this trap came from inside another.
+  sw gp, saved_sp(sp)  // Zero if the stack has not changed.
   csrr t0, mepc
   sw t0, saved_pc(sp)
-  csrr t0, mstatus
-  sw t0, saved_status(sp)
+  csrr t2, mstatus
+  sw t2, saved_status(sp)
 #ifdef __riscv_flen
   each fsw, 80, FLOAT_REGISTERS
   // Handlers start with the default rounding mode.
@@ -54,15 +66,20 @@ vole_trap_entry:
 #endif
 
   csrr t0, mcause
+  sw t0, saved_cause(sp)
   bgez t0, .Lexception
   call vole_dispatch_interrupt
 
 .Lreturn:
+  csrci mstatus, interrupts_enabled
 #ifdef __riscv_flen
   lw t0, saved_fcsr(sp)
   fscsr t0
   each flw, 80, FLOAT_REGISTERS
 #endif
+  // A CLIC takes the level to return to from mcause, which a trap inside this one has overwritten.
+  lw t0, saved_cause(sp)
+  csrw mcause, t0
   lw t0, saved_status(sp)
   csrw mstatus, t0
   lw t0, saved_pc(sp)
@@ -79,13 +96,15 @@ vole_trap_entry:
   mret
 
 .Lexception:
-  // A CLIC keeps other state in the upper bits.
   andi t0, t0, 0x3FF
   li t1, cause_machine_ecall
   beq t0, t1, 3f
   call vole_fault
   j .Lreturn
 3:
+  andi t2, t2, interrupts_were_enabled
+  srli t2, t2, 4
+  csrs mstatus, t2
   call vole_system_call
   sw a0, (sp)
   lw t0, saved_pc(sp)

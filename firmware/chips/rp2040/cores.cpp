@@ -5,6 +5,8 @@
 #include "kernel/scheduler.h"
 #include "spinlock.h"
 
+extern "C" char vole_core_1_interrupt_stack_top[];
+
 namespace vole {
 namespace {
 
@@ -23,13 +25,13 @@ constexpr uintptr_t clear_bits = 0x3000;
 constexpr uint32_t core_1_power = 1 << 16;
 constexpr uintptr_t vector_table = 0xE000ED08;
 
-alignas(8) char interrupt_stack[1024];
 void (*volatile second_core_entry)() = nullptr;
 void* volatile second_core_stack = nullptr;
 volatile bool launched = false;
 
-// Each core counts how deep it is in the lock, and touches only its own count.
-uint32_t lock_depths[2] = {};
+// One more than the number of the core that holds the kernel's lock, or 0.
+volatile uint32_t lock_holder = 0;
+constexpr uint32_t nested = 1U << 31;
 
 Mutex parking_mutex;
 volatile int core_to_park = -1;
@@ -85,18 +87,22 @@ uint32_t receive_word() {
 
 [[gnu::always_inline]] unsigned core_number() { return register_at(core_id); }
 
-void lock_cores(uint32_t state) {
-  uint32_t& depth = lock_depths[core_number()];
-  while (depth == 0 && register_at(kernel_spinlock) == 0) {
+uint32_t lock_cores(uint32_t state) {
+  const uint32_t self = core_number() + 1;
+  while (register_at(kernel_spinlock) == 0) {
+    if (lock_holder == self) return state | nested;
     restore_interrupts(state);
     mask_interrupts();
   }
   asm volatile("dmb" ::: "memory");
-  ++depth;
+  lock_holder = self;
+  return state;
 }
 
-void unlock_cores() {
-  if (--lock_depths[core_number()] == 0) release_spinlock(kernel_spinlock);
+[[gnu::noinline]] void unlock_cores(uint32_t state) {
+  if ((state & nested) != 0) return;
+  lock_holder = 0;
+  release_spinlock(kernel_spinlock);
 }
 
 void start_second_core(void (*entry)(), void* stack_top) {
@@ -115,7 +121,7 @@ void start_second_core(void (*entry)(), void* stack_top) {
                                 0,
                                 1,
                                 register_at(vector_table),
-                                reinterpret_cast<uintptr_t>(interrupt_stack + sizeof interrupt_stack),
+                                reinterpret_cast<uintptr_t>(vole_core_1_interrupt_stack_top),
                                 reinterpret_cast<uintptr_t>(second_core_reset)};
   for (size_t step = 0; step < sizeof sequence / sizeof *sequence;) {
     if (sequence[step] == 0) {

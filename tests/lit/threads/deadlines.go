@@ -1,7 +1,8 @@
 // A thread keeps its period, and talks to others, while a lower goroutine allocates without ever yielding.
 // RUN: %run -target=cortex-m-qemu %s | FileCheck %s --match-full-lines
 // RUN: %run -target=riscv-qemu %s | FileCheck %s --match-full-lines
-// RUN: %run -target=pico -serial=uart %s | FileCheck %s --match-full-lines
+// RUN: for target in pico pca10056 bl602; do \
+// RUN:   %run -target=$target -serial=uart -stats %s 2> %t | FileCheck %s && %masked_briefly %t || exit 1; done
 package main
 
 import (

@@ -2,6 +2,8 @@
 // counters, the heap and static initialisers are shared safely.
 //
 // RUN: %each_target { %run -target=$target %s | FileCheck --match-full-lines --implicit-check-not="{{[^ ]}}" %s; }
+// RUN: for target in pico pca10056 bl602; do \
+// RUN:   %run -target=$target -serial=uart %s | FileCheck --implicit-check-not=failed %s || exit 1; done
 // CHECK: counted 48 30000 30000 30000, initialised 1 time, interleaved
 #include <errno.h>
 #include <fenv.h>
@@ -10,7 +12,7 @@
 
 #include <atomic>
 
-#include "Inputs/check.h"
+#include "../libc/Inputs/check.h"
 #include "kernel/thread.h"
 
 namespace {
@@ -33,6 +35,21 @@ volatile int last_runner;
 int slow_value() {
   usleep(2000);
   return ++initialisations;
+}
+
+// The RP2040's divider keeps its operands and results until they are read.
+bool divides([[maybe_unused]] uint32_t dividend, [[maybe_unused]] uint32_t divisor) {
+#ifdef VOLE_TAG_RP2040
+  constexpr uintptr_t divider = 0xD0000060;
+  vole::register_at(divider) = dividend;
+  vole::register_at(divider + 4) = divisor;
+  while ((vole::register_at(divider + 0x18) & 1) == 0) {
+  }
+  const uint32_t remainder = vole::register_at(divider + 0x14);
+  return vole::register_at(divider + 0x10) * divisor + remainder == dividend;
+#else
+  return true;
+#endif
 }
 
 void work(void* argument) {
@@ -65,6 +82,7 @@ void work(void* argument) {
     if (cell != nullptr) *cell = self;
     kept = kept && given == self && cleared == uint64_t{1} << (32 + self) && fegetround() == rounding &&
            *static_cast<volatile int*>(&errno) == 100 + self && (cell == nullptr || *cell == self);
+    kept = kept && divides(round * 977 + self, 3 + self);
     free(const_cast<int*>(cell));
   }
   EXPECT(kept);
@@ -72,7 +90,7 @@ void work(void* argument) {
 }
 
 vole::Thread<2048> first;
-vole::Thread<2048> second;
+vole::Thread<2048, VOLE_CORES - 1> second;
 
 }  // namespace
 

@@ -1,0 +1,95 @@
+#include "kernel/go_delivery.h"
+
+#include "heap/barrier.h"
+#include "kernel/goroutine.h"
+
+namespace vole {
+namespace {
+
+struct [[gnu::may_alias]] Word {
+  uint32_t bits;
+};
+
+Delivery posted;
+volatile bool unfinished = false;
+
+template <typename Unit>
+[[gnu::always_inline]] inline Unit& unit_at(const void* start, size_t offset) {
+  return *reinterpret_cast<Unit*>(reinterpret_cast<uintptr_t>(start) + offset);
+}
+
+template <typename Unit>
+[[gnu::always_inline]] inline void shift_unit(const void* from, void* cell, void* to, size_t offset) {
+  Unit unit = from != nullptr ? unit_at<Unit>(from, offset) : Unit{};
+  if (cell != nullptr) {
+    const Unit held = unit_at<Unit>(cell, offset);
+    unit_at<Unit>(cell, offset) = unit;
+    unit = held;
+  }
+  if (to != nullptr) unit_at<Unit>(to, offset) = unit;
+}
+
+[[gnu::always_inline]] inline bool whole_words(const void* from, void* cell, void* to, size_t bytes) {
+  const uintptr_t places =
+      reinterpret_cast<uintptr_t>(from) | reinterpret_cast<uintptr_t>(cell) | reinterpret_cast<uintptr_t>(to);
+  return (places | bytes) % sizeof(Word) == 0;
+}
+
+// Needs the lock. The partner's slot is read afresh, as its frames may have left the stack meanwhile.
+[[gnu::always_inline]] inline void take_step() {
+  Goroutine* partner = posted.partner;
+  if (posted.bytes == 0) {
+    unfinished = false;
+    if (partner != nullptr) make_ready(*partner);
+    return;
+  }
+  if (partner != nullptr) (posted.partner_sends ? posted.from : posted.to) = slot_of(*partner);
+  const void* from = posted.from;
+  void* cell = posted.cell;
+  void* to = posted.to;
+  const size_t bytes = posted.bytes;
+  if (!whole_words(from, cell, to, bytes)) {
+    shift_unit<uint8_t>(from, cell, to, --posted.bytes);
+    return;
+  }
+  const size_t offset = posted.bytes = bytes - sizeof(Word);
+  // The receiver's place is a temporary, so only what it gets needs the barrier.
+  const void* source = cell != nullptr ? cell : from;
+  if (barrier_needed() && posted.holds_pointers && source != nullptr)
+    shade_under_lock(&unit_at<Word>(source, offset), sizeof(Word));
+  shift_unit<Word>(from, cell, to, offset);
+}
+
+}  // namespace
+
+[[gnu::noinline, clang::no_builtin]] void shift(const void* from, void* cell, void* to, size_t bytes) {
+  if (whole_words(from, cell, to, bytes)) {
+    for (; bytes != 0; bytes -= sizeof(Word)) shift_unit<Word>(from, cell, to, bytes - sizeof(Word));
+  } else {
+    while (bytes-- != 0) shift_unit<uint8_t>(from, cell, to, bytes);
+  }
+}
+
+void post(const Delivery& delivery) {
+  vole_uses_go_channels = true;
+  posted = delivery;
+  unfinished = true;
+}
+
+void finish_delivery() {
+  while (unfinished) {
+    const Lock lock;
+    if (unfinished) take_step();
+  }
+}
+
+uint32_t enter_lock_between_deliveries() {
+  for (;;) {
+    const uint32_t state = enter_lock();
+    if (!unfinished) return state;
+    leave_lock(state);
+    finish_delivery();
+  }
+}
+
+}  // namespace vole
