@@ -35,14 +35,20 @@ void read_ldflags(const std::string& text, std::map<std::string, std::string>& v
 void add_flags_without_effect(Flags& flags) {
   struct Unused {
     const char* name;
+    const char* placeholder;  // Empty for a switch.
     const char* why;
   };
-  for (Unused unused : {Unused{"scheduler", "the scheduler is linked when a program starts goroutines"},
-                        Unused{"interp-timeout", "initialisers that take long run at start-up"},
-                        Unused{"p", "builds use every core"}}) {
-    flags.add(unused.name, "VALUE", "accepted for TinyGo's sake", [unused](const std::string& /*value*/) {
-      note_no_effect(std::string("-") + unused.name, unused.why);
-    });
+  for (Unused unused :
+       {Unused{"scheduler", "VALUE", "the scheduler is linked when a program starts goroutines"},
+        Unused{"interp-timeout", "VALUE", "initialisers that take long run at start-up"},
+        Unused{"p", "VALUE", "builds use every core"},
+        Unused{"nobounds", "", "bounds are checked except in functions marked //go:nobounds"},
+        Unused{"work", "", "a build has no temporary folder; -dump-passes shows its stages"},
+        Unused{"x", "", "-compile-commands lists the commands that a build runs"}}) {
+    flags.add(unused.name, unused.placeholder, "accepted for TinyGo's sake",
+              [unused](const std::string& /*value*/) {
+                note_no_effect(std::string("-") + unused.name, unused.why);
+              });
   }
 }
 
@@ -82,6 +88,7 @@ BuildFlags::BuildFlags(Flags& flags) {
               if (stack_size_.value_or(0) == 0)
                 throw Error("-stack-size needs a size such as 8kb, not \"" + text + "\"");
             });
+  flags.add("llvm-features", "+NAME,-NAME", "features of the CPU, after the target's", features_);
   add_flags_without_effect(flags);
 }
 
@@ -90,6 +97,7 @@ build::Options BuildFlags::options(const Arguments& operands) const {
   build::Options options = options_;
   options.target = target::load_target(target_);
   if (!serial_.empty()) options.target.serial = serial_;
+  if (!features_.empty()) options.target.features += (options.target.features.empty() ? "" : ",") + features_;
   if (stack_size_) options.target.stack_size = stack_size_;
   options.stack_size_given = stack_size_.has_value();
   options.inputs = operands;

@@ -25,6 +25,7 @@ class BuildFlags {
   std::string serial_;
   std::string collector_;
   std::string panic_;
+  std::string features_;
   std::optional<uint32_t> stack_size_;
   bool no_debug_ = false;
 };

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "build/options.h"
+#include "cli/memory_limit.h"
 #include "support/text.h"
 
 namespace vole::cli {
@@ -22,10 +23,13 @@ constexpr auto commands = std::to_array<Command>({
     {"build", "[package | files]", "Compile Go, C, C++ and assembly into firmware", build_command},
     {"check", "[package | files]", "Report a program's errors without building it", check_command},
     {"clean", "", "Empty the cache", clean_command},
+    {"env", "[variables]", "Print the settings that Go's tools need for a target", env_command},
     {"flash", "[package | files]", "Build a program and put it on a board", flash_command},
     {"info", "[target]", "Print a target's build tags and a GOROOT, for editors", info_command},
+    {"list", "[packages]", "Run `go list` as a target sees packages", list_command},
     {"monitor", "[file.elf]", "Show a board's console", monitor_command},
     {"partitions", "table", "List or write a BL602 partition table, or all of its flash", partitions_command},
+    {"ports", "", "List the USB serial ports, and the boards that they may be", ports_command},
     {"run", "[package | files | image]", "Build a program and run it on an emulated board", run_command},
     {"svd", "file.svd", "Turn a vendor's SVD file into a register table", svd_command},
     {"targets", "", "List the targets", targets_command},
@@ -66,6 +70,7 @@ int dispatch(const Arguments& arguments) {
     return 1;
   }
   try {
+    watch_memory();
     return run_named(arguments[0], {arguments.begin() + 1, arguments.end()});
   } catch (const HelpShown&) {
     return 0;

@@ -9,10 +9,13 @@ namespace vole::cli {
 int build_command(Flags& flags, const Arguments& arguments);
 int check_command(Flags& flags, const Arguments& arguments);
 int clean_command(Flags& flags, const Arguments& arguments);
+int env_command(Flags& flags, const Arguments& arguments);
 int flash_command(Flags& flags, const Arguments& arguments);
 int info_command(Flags& flags, const Arguments& arguments);
+int list_command(Flags& flags, const Arguments& arguments);
 int monitor_command(Flags& flags, const Arguments& arguments);
 int partitions_command(Flags& flags, const Arguments& arguments);
+int ports_command(Flags& flags, const Arguments& arguments);
 int run_command(Flags& flags, const Arguments& arguments);
 int svd_command(Flags& flags, const Arguments& arguments);
 int targets_command(Flags& flags, const Arguments& arguments);

@@ -1,10 +1,13 @@
 #include "flash/flash.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "build/build.h"
 #include "cli/build_flags.h"
 #include "cli/commands.h"
 #include "cli/port_flags.h"
 #include "cli/size_flag.h"
+#include "sim/options.h"
 
 namespace vole::cli {
 
@@ -14,12 +17,26 @@ int flash_command(Flags& flags, const Arguments& arguments) {
   PortFlags port_flags(flags);
   flash::Options how;
   bool monitor = false;
+  std::string openocd_commands;
   flags.add("programmer", "NAME", "msd, command, openocd, or one of OpenOCD's interfaces", how.programmer);
   flags.add("volume", "FOLDER", "where the bootloader's drive is mounted, if not under its own name",
             how.volume);
   flags.add_switch("monitor", "then show the board's console", monitor);
+  flags.add("timeout", "DURATION", "how long to wait for the bootloader's drive, 10s by default",
+            [&](const std::string& text) {
+              how.patience = std::chrono::nanoseconds(sim::parse_duration(text) / sim::nanosecond);
+            });
+  flags.add("ocd-commands", "LIST", "commands for OpenOCD, apart by commas, in place of the target's",
+            openocd_commands);
+  flags.add("ocd-output", "", "accepted for TinyGo's sake: OpenOCD's output is always shown",
+            [](const std::string& /*value*/) {});
   build::Options options = build_flags.options(flags.parse(arguments));
   how.port = port_flags.port();
+  if (!openocd_commands.empty()) {
+    options.target.openocd_commands.clear();
+    for (llvm::StringRef command : llvm::split(openocd_commands, ','))
+      options.target.openocd_commands.push_back(command.str());
+  }
 
   std::string elf = build::build_program(options);
   size_flag.report(elf, "the firmware for " + options.target.name);

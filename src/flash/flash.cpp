@@ -64,7 +64,7 @@ void copy_to_drive(const target::Target& target, const Options& options, const E
     reset_to_bootloader(choose_port(options.port, target.serial_ports, /*wait=*/false));
   }
   std::string volume;
-  if (!wait_for_board([&] { return !(volume = find_volume(target, options)).empty(); })) {
+  if (!wait_for_board([&] { return !(volume = find_volume(target, options)).empty(); }, options.patience)) {
     throw Error(
         "cannot find the drive " +
         (options.volume.empty() ? llvm::join(target.msd_volume_names, " or ") : options.volume) +

@@ -4,15 +4,17 @@
 #include <functional>
 #include <string>
 
+#include "flash/waiting.h"
 #include "target/target.h"
 
 namespace vole::flash {
 
 struct Options {
-  std::string
-      programmer;  // "msd", "command", "openocd" or one of OpenOCD's interfaces. Empty for the target's.
+  // "msd", "command", "openocd" or one of OpenOCD's interfaces. Empty for the target's.
+  std::string programmer;
   std::string port;
   std::string volume;  // Where the bootloader's drive is mounted. Empty to look for it.
+  std::chrono::nanoseconds patience = usual_patience;  // For the drive to appear.
 };
 
 // The firmware in the format that a file name's extension asks for.

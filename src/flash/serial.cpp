@@ -60,6 +60,8 @@ std::vector<std::string> find_ports(const std::vector<std::string>& usb_ids) {
   return ports;
 }
 
+std::string usb_id_of(const std::string& port) { return usb_id("/sys/class/tty/" + file_name(port)); }
+
 std::string choose_port(const std::string& given, const std::vector<std::string>& usb_ids, bool wait) {
   if (!given.empty()) {
     if (wait) wait_for_board([&] { return access(given.c_str(), R_OK | W_OK) == 0; });

@@ -10,6 +10,9 @@ namespace vole::flash {
 // The USB serial ports whose "vendor:product" is listed, or all of them if none is.
 std::vector<std::string> find_ports(const std::vector<std::string>& usb_ids);
 
+// The "vendor:product" of a port that find_ports gave.
+std::string usb_id_of(const std::string& port);
+
 // `given` if it is not empty, and otherwise the only port that find_ports has. Waits a little for it, since a
 // board takes time to appear after a reset.
 std::string choose_port(const std::string& given, const std::vector<std::string>& usb_ids, bool wait);

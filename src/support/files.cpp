@@ -22,6 +22,9 @@ std::error_code write_all(llvm::raw_fd_ostream& out, std::string_view content) {
 }  // namespace
 
 std::string read_file(const std::string& path) {
+  constexpr uint64_t largest_file = 256 << 20;
+  if (uint64_t size = 0; !fs::file_size(path, size) && size > largest_file)
+    throw Error("cannot read " + path + ": it is larger than 256 MiB");
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!buffer) throw Error("cannot read " + path + ": " + buffer.getError().message());
   return (*buffer)->getBuffer().str();
