@@ -17,6 +17,13 @@ add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers)
 add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=lld)
 
+option(VOLE_FUZZ "Instrument everything for libFuzzer, AddressSanitizer and UndefinedBehaviorSanitizer")
+if(VOLE_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+                      -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let every checkout share one cache.

@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 NINJA = ninja -C build -j $(JOBS)
 
-.PHONY: all demo test lint bench install packages clean
+.PHONY: all demo test lint fuzz bench install packages clean
 
 all: configure-build
 	$(NINJA) vole
@@ -22,6 +22,17 @@ test: configure-test
 lint: configure-lint
 	$(NINJA) vole
 	tools/lint
+
+# Each fuzzer in turn, under the sanitizers.
+FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.cpp)))
+FUZZ_SECONDS ?= 600
+fuzz: configure-test
+	$(NINJA) vole
+	cmake -G Ninja -B build/sanitized -DVOLE_FUZZ=ON
+	ninja -C build/sanitized -j $(JOBS) fuzzers
+	for name in $(FUZZERS); do \
+	  VOLE=$$PWD/build/bin/vole tests/fuzz/run build/sanitized $$name -max_total_time=$(FUZZ_SECONDS) || exit 1; \
+	done
 
 bench: configure-build
 	$(NINJA) bench
