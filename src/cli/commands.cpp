@@ -41,7 +41,7 @@ void show_commands(llvm::raw_ostream& out) {
   out << "Vole turns Go, C and C++ into firmware for microcontrollers.\n\nusage: vole <command> [flags] "
          "[operands]\n\n";
   for (const Command& command : commands)
-    out << "  " << llvm::left_justify(command.name, 10) << command.summary << "\n";
+    out << "  " << llvm::left_justify(command.name, 12) << command.summary << "\n";
   out << "\n`vole <command> -help` lists a command's flags.\n";
 }
 
