@@ -15,9 +15,11 @@ const (
 	roleSDI
 )
 
-func boardUARTPins() (tx, rx Pin)       { return boardPin(roleUARTTX), boardPin(roleUARTRX) }
-func boardI2CPins() (sda, scl Pin)      { return boardPin(roleSDA), boardPin(roleSCL) }
-func boardSPIPins() (sck, sdo, sdi Pin) { return boardPin(roleSCK), boardPin(roleSDO), boardPin(roleSDI) }
+func boardUARTPins() (tx, rx Pin)  { return boardPin(roleUARTTX), boardPin(roleUARTRX) }
+func boardI2CPins() (sda, scl Pin) { return boardPin(roleSDA), boardPin(roleSCL) }
+func boardSPIPins() (sck, sdo, sdi Pin) {
+	return boardPin(roleSCK), boardPin(roleSDO), boardPin(roleSDI)
+}
 
 //export vole_board_pin
 func boardPin(role pinRole) Pin

@@ -18,6 +18,8 @@ const (
 	flashWriteSize = 256
 	deviceIDSize   = 6
 
+	pinZeroOnlySends = false
+
 	// WatchdogMaxTimeout is in milliseconds.
 	WatchdogMaxTimeout = 500_000
 )

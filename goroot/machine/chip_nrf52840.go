@@ -18,6 +18,8 @@ const (
 	flashWriteSize = 4
 	deviceIDSize   = 8
 
+	pinZeroOnlySends = false
+
 	// WatchdogMaxTimeout is in milliseconds.
 	WatchdogMaxTimeout = 131_071_999
 

@@ -18,6 +18,8 @@ const (
 	flashWriteSize = 256
 	deviceIDSize   = 8
 
+	pinZeroOnlySends = true // and only for UART0
+
 	// WatchdogMaxTimeout is in milliseconds.
 	WatchdogMaxTimeout = 8388
 )

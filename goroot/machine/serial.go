@@ -120,6 +120,13 @@ func (uart *UART) apply(config UARTConfig, dataBits, stopBits uint8, parity UART
 	if config.TX == 0 && config.RX == 0 {
 		config.TX, config.RX = defaultUARTPins(uart.port)
 	}
+	// Where pin 0 cannot serve, it was only left out.
+	if config.RX == 0 && pinZeroOnlySends {
+		config.RX = NoPin
+	}
+	if config.TX == 0 && pinZeroOnlySends && uart.port != 0 {
+		config.TX = NoPin
+	}
 	if config.RTS == 0 {
 		config.RTS = NoPin
 	}

@@ -23,6 +23,7 @@ func main() {
 	pwm.SetCounter(77)
 	println("pwm:", running, pwm.IsEnabled(), pwm.Top(), pwm.Period(), pwm.Counter())
 
+	println("one way:", machine.UART1.Configure(machine.UARTConfig{TX: 4}) == nil, machine.UART1.Configure(machine.UARTConfig{RX: 5}) == nil)
 	const flowControl = rp.UART0_UARTCR_RTSEN | rp.UART0_UARTCR_CTSEN
 	wrong := machine.UART1.Configure(machine.UARTConfig{RTS: 10, CTS: 11})
 	machine.UART1.Configure(machine.UARTConfig{RTS: 11, CTS: 10})
