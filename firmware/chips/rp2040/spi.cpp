@@ -73,6 +73,7 @@ Error chip::configure_spi(uint8_t bus, const SpiConfig& config) {
   spi.sspcpsr().write_word(prescaler);
   spi.sspcr0().write(Sspcr0::Dss{8 - 1}, Sspcr0::Spo{config.mode / 2U}, Sspcr0::Sph{config.mode % 2U},
                      Sspcr0::Scr{second - 1});
+  spi.sspdmacr().write(Sspdmacr::Rxdmae{1}, Sspdmacr::Txdmae{1});
   spi.sspcr1().write(Sspcr1::Sse{1});
   connect_pin(config.sck.number, Function::spi);
   connect_pin(config.sdo.number, Function::spi);
@@ -88,7 +89,6 @@ void chip::start_spi(uint8_t bus, const uint8_t* out, uint8_t* in, size_t count)
   const uintptr_t fifo = registers(bus).sspdr().address;
   const auto address = [](const uint8_t* bytes) { return reinterpret_cast<uintptr_t>(bytes); };
   dma.intr().write_word(1U << receiving_channel(bus));
-  registers(bus).sspdmacr().write(Sspdmacr::Rxdmae{1}, Sspdmacr::Txdmae{1});
   start_channel(receiving_channel(bus), fifo, false, address(in ? in : &discarded), in != nullptr, count);
   start_channel(sending_channel(bus), address(out ? out : &zero), out != nullptr, fifo, false, count);
 }
@@ -98,8 +98,6 @@ bool chip::spi_ended(uint8_t bus) {
   if (is_busy(receiving_channel(bus))) return false;
   while (registers(bus).sspsr().get<Sspsr::Bsy>()) {
   }
-  // DMA counts requests, and must get none for the bytes that the core moves.
-  registers(bus).sspdmacr().write();
   return true;
 }
 
@@ -125,6 +123,7 @@ void chip::stop_spi(uint8_t bus) {
   }
   // This drops the requests that the controller still has out.
   spi.sspdmacr().write();
+  spi.sspdmacr().write(Sspdmacr::Rxdmae{1}, Sspdmacr::Txdmae{1});
 }
 
 }  // namespace vole
