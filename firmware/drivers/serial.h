@@ -99,7 +99,7 @@ Error configure_uart(uint8_t index, const UartConfig& config);
 // Only where has_usb. Starting again only enables the interrupt. The lines are DTR in bit 0 and RTS in bit 1.
 void start_usb();
 uint8_t usb_control_lines();
-// Returns false, and drops the report, if there is no host or 32 are queued. Any context.
+// Spins while 32 are queued. Returns false, and drops the report, if no host takes them. Any context.
 bool send_mouse_report(uint8_t buttons, int8_t x, int8_t y, int8_t wheel);
 
 }  // namespace chip

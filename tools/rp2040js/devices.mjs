@@ -45,9 +45,13 @@ function attachI2c({ i2c: [bus] }, description, at) {
 function attachUsbHost({ usbCtrl: usb }, options, { at, lines }) {
   const host = new USBCDC(usb);
   const serve = usb.onEndpointWrite;
+  /** @type {(endpoint: number) => boolean} */
+  const isInterrupt = (endpoint) => host.descriptors.some((_, i, all) => `${all.slice(i, i + 4)}` === `7,5,${0x80 | endpoint},3`);
+  // A host asks such an endpoint only once a millisecond.
+  const release = usb.indicateBufferReady.bind(usb);
+  usb.indicateBufferReady = (endpoint, out) => (!out && isInterrupt(endpoint) ? at(1, () => release(endpoint, out)) : release(endpoint, out));
   usb.onEndpointWrite = (endpoint, bytes) => {
-    const isInterrupt = host.descriptors.some((_, i, all) => `${all.slice(i, i + 4)}` === `7,5,${0x80 | endpoint},3`);
-    if (isInterrupt) Buffer.from(`${new Int8Array(bytes)}\n`).forEach(lines('report'));
+    if (isInterrupt(endpoint)) Buffer.from(`${new Int8Array(bytes)}\n`).forEach(lines('report'));
     else serve(endpoint, bytes);
   };
   const print = lines('usb');

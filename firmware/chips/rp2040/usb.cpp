@@ -67,6 +67,9 @@ struct State {
 
 State state{};
 ByteQueue mouse_reports;
+uint32_t mouse_sent_at;
+
+bool is_overdue(uint32_t sent_at) { return rp::timer.timerawl().read() - sent_at > usb_patience_ms * 1000; }
 
 bool is_busy(Pipe pipe) { return (state.busy >> pipe & 1) != 0; }
 
@@ -165,6 +168,7 @@ bool move_one_byte(SerialPort& port) {
   if (vole_uses_usb_mouse && !mouse_reports.empty() && !is_busy(mouse_in)) {
     for (size_t index = 0; index != mouse_report_size; ++index)
       buffer_byte(mouse_in, index) = mouse_reports.pop();
+    mouse_sent_at = rp::timer.timerawl().read();
     hand_over(mouse_in, mouse_report_size);
   } else if (state.unread != 0 && !port.input.full()) {
     port.input.push(buffer_byte(data_out, state.taken++));
@@ -190,7 +194,7 @@ Line move_bytes(SerialPort& port) {
     if (serve_controller() || move_one_byte(port)) continue;
     if (!state.device.is_open()) return Line::unheard;
     if (!is_busy(data_in)) return Line::idle;
-    if (rp::timer.timerawl().read() - state.sent_at > usb_patience_ms * 1000) state.abandoned = true;
+    if (is_overdue(state.sent_at)) state.abandoned = true;
     return state.abandoned ? Line::unheard : Line::sending;
   }
 }
@@ -222,15 +226,17 @@ void chip::start_usb() {
   usb.sie_ctrl().write(SieCtrl::Ep0Int1buf{1}, SieCtrl::PullupEn{1});
 }
 
+// A report that was dropped for want of room could leave a button held.
 bool chip::send_mouse_report(uint8_t buttons, int8_t x, int8_t y, int8_t wheel) {
   vole_uses_usb_mouse = true;
-  {
+  const int8_t report[mouse_report_size] = {static_cast<int8_t>(buttons), x, y, wheel};
+  for (bool queued = false; !queued; serial_port(usb_port).pump()) {
     const Lock lock;
-    if (!state.device.configured || mouse_reports.full()) return false;
-    const int8_t report[mouse_report_size] = {static_cast<int8_t>(buttons), x, y, wheel};
-    for (const int8_t byte : report) mouse_reports.push(static_cast<uint8_t>(byte));
+    queued = !mouse_reports.full();
+    if (!state.device.configured || (!queued && is_overdue(mouse_sent_at))) return false;
+    for (size_t index = 0; queued && index != mouse_report_size; ++index)
+      mouse_reports.push(static_cast<uint8_t>(report[index]));
   }
-  serial_port(usb_port).pump();
   return true;
 }
 

@@ -13,7 +13,8 @@ func main() {
 	m.Press(mouse.Right)
 	m.Move(200, -3)
 	m.Release(mouse.Right)
+	m.Move(0, 50*127) // more reports than the queue holds
 	m.WheelDown()
-	time.Sleep(5 * time.Millisecond)
+	time.Sleep(40 * time.Millisecond)
 	println("moved")
 }
