@@ -9,3 +9,5 @@ SECTIONS {
 }
 
 INCLUDE "targets/arm.ld"
+
+INCLUDE "firmware/chips/rp2040/cores.ld"

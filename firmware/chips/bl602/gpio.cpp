@@ -44,15 +44,24 @@ bool await_leaving(uint8_t pin, bool high) {
   return chip::get_pin(pin) == high;
 }
 
-// Handlers do not interrupt each other, so this one has the lock in effect.
-void on_interrupt() {
-  for (uint8_t pin = 0; pin < chip::pin_count; ++pin) {
-    if (((glb.gpio_int_stat1().read() & watched) >> pin & 1) == 0) continue;
-    for (bool settled = false; !settled && (watched >> pin & 1) != 0;) {
-      const bool rose = (known_high >> pin & 1) == 0;
+// Reports the edge that has come, and any that come while the pin is turned round.
+void report_edges(uint8_t pin) {
+  for (bool first = true, settled = false; !settled; first = false) {
+    bool rose = false;
+    {
+      const Lock lock;
+      // A more urgent handler may have ended the watch, or begun another.
+      if (((first ? glb.gpio_int_stat1().read() & watched : watched) >> pin & 1) == 0) return;
+      rose = (known_high >> pin & 1) == 0;
       settled = await_leaving(pin, rose);
-      on_pin_edge(pin, rose ? Edge::rising : Edge::falling);
     }
+    on_pin_edge(pin, rose ? Edge::rising : Edge::falling);
+  }
+}
+
+void on_interrupt() {
+  for (uint32_t come = glb.gpio_int_stat1().read(), pin = 0; come != 0; come >>= 1, ++pin) {
+    if (come % 2 != 0) report_edges(static_cast<uint8_t>(pin));
   }
 }
 

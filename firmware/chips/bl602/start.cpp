@@ -16,13 +16,17 @@ using ::bl602::glb;
 constexpr uintptr_t clic_pending = 0x02800000;
 constexpr uintptr_t clic_enabled = 0x02800400;
 constexpr uintptr_t clic_urgency = 0x02800800;
+constexpr uintptr_t clic_configuration = 0x02800C00;
 
 // Whoever started the program may have left any of them on.
 void quieten_interrupts() {
   for (uintptr_t offset = 0; offset < chip::interrupt_count; offset += 4) {
     register_at(clic_enabled + offset) = 0;
     register_at(clic_pending + offset) = 0;
+    register_at(clic_urgency + offset) = ~0U;
   }
+  // All four bits of an urgency are its level, so a more urgent handler interrupts a less urgent one.
+  register_at<uint8_t>(clic_configuration) = 4 << 1;
 }
 
 void share_wireless_ram() {
@@ -89,7 +93,6 @@ void vole_disable_interrupt(int number) {
   asm volatile("" ::: "memory");
 }
 
-// This orders those that are pending. A handler is never interrupted.
 void vole_set_interrupt_priority(int number, uint8_t priority) {
   vole::register_at<uint8_t>(clic_urgency + number) = static_cast<uint8_t>(~priority);
 }

@@ -6,6 +6,7 @@
 #include <registers/rtc.h>
 
 #include "chip.h"
+#include "fine_clock.h"
 #include "kernel/lock.h"
 #include "platform.h"
 
@@ -35,6 +36,10 @@ void on_interrupt() {
 }  // namespace
 
 void clock_start() {
+  if (vole_uses_threads) {
+    FineClock::start();
+    return;
+  }
   vole_uses_slow_clock = true;
   start_slow_clock();
   vole_claim_interrupt(nrf::irq::rtc1, on_interrupt);
@@ -47,6 +52,7 @@ void clock_start() {
 
 // 64 ticks are a whole number of nanoseconds.
 int64_t clock_now() {
+  if (vole_uses_threads) return FineClock::now();
   constexpr uint32_t ns_in_64_ticks = 1'953'125;
   const uint64_t count = read_ticks();
   return static_cast<int64_t>(count / 64 * ns_in_64_ticks +
@@ -56,6 +62,10 @@ int64_t clock_now() {
 // The counter misses a value that is less than two ticks ahead. One of those also makes up for the part of a
 // tick that had passed unseen when the deadline was worked out, so that no sleep is shorter than was asked.
 void clock_set_alarm(int64_t deadline) {
+  if (vole_uses_threads) {
+    FineClock::set_alarm(deadline);
+    return;
+  }
   constexpr uint64_t ticks_per_ns = (uint64_t{32'768} << 32) / 1'000'000'000;
   const auto delay = static_cast<uint32_t>(nanoseconds_until(deadline) * ticks_per_ns >> 32);
   for (auto from = static_cast<uint32_t>(ticks);;) {

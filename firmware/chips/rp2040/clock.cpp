@@ -34,7 +34,10 @@ int64_t clock_now() {
   for (;;) {
     const uint32_t high = timer.timerawh().read();
     const uint32_t low = timer.timerawl().read();
-    if (high == timer.timerawh().read()) return static_cast<int64_t>(uint64_t{high} << 32 | low) * 1000;
+    if (high != timer.timerawh().read()) continue;
+    // In three parts, as this core has no long multiply and the kernel calls this with interrupts masked.
+    return static_cast<int64_t>((uint64_t{high * 1000} << 32) + (uint64_t{(low >> 16) * 1000} << 16) +
+                                uint64_t{(low & 0xFFFF) * 1000});
   }
 }
 
