@@ -1,5 +1,6 @@
 """End-to-end tests: each file's RUN lines are bash commands. Folders named Inputs hold no tests."""
 import os
+import subprocess
 
 import lit.formats
 import lit.TestingConfig
@@ -21,6 +22,10 @@ config.environment["PATH"] = os.pathsep.join([f"{build}/bin", f"{llvm}/bin", os.
 config.environment.update(
     {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME", "VOLE_CACHE", "VOLE_GOROOT") if name in os.environ}
 )
+
+# Containers often forbid this.
+if subprocess.run(["unshare", "--map-root-user", "--mount", "true"], capture_output=True).returncode == 0:
+    config.available_features.add("own-mounts")
 
 config.substitutions += [
     # `%each_target { COMMAND -target=$target; }` runs on all five QEMU targets, and stops at a failure.
