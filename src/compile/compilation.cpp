@@ -3,6 +3,7 @@
 #include "ir/print.h"
 #include "lower/lowerer.h"
 #include "passes/passes.h"
+#include "support/limit.h"
 #include "syntax/print.h"
 
 namespace vole::compile {
@@ -22,7 +23,7 @@ void Compilation::dump_trees(DumpFolder& dumps, std::string_view name, bool with
   dumps.write(name, text);
 }
 
-bool Compilation::check(DumpFolder& dumps) {
+bool Compilation::check(DumpFolder& dumps) try {
   dump_trees(dumps, "syntax-tree.txt", false);
   for (const auto& package : loaded.packages) {
     std::vector<syntax::File*> files;
@@ -41,6 +42,9 @@ bool Compilation::check(DumpFolder& dumps) {
   if (diagnostics.has_errors()) return false;
   dump_trees(dumps, "typed-tree.txt", true);
   return true;
+} catch (const LimitExceeded& limit) {
+  diagnostics.error(limit.position, "limit", limit.what());
+  return false;
 }
 
 bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
@@ -50,7 +54,11 @@ bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
 
   const auto run = [&](const std::string& name, const std::function<void()>& pass) {
     if (diagnostics.has_errors()) return;
-    pass();
+    try {
+      pass();
+    } catch (const LimitExceeded& limit) {
+      diagnostics.error(limit.position, "limit", limit.what());
+    }
     if (dumps.enabled() && !diagnostics.has_errors()) dumps.write(name + ".ir", ir::print(program));
   };
   run("reachable", [&] { passes::find_reachable(program, diagnostics); });

@@ -3,15 +3,21 @@
 
 #include "ir/print.h"
 #include "ir/type.h"
+#include "support/limit.h"
 
 namespace vole::ir {
 namespace {
+
+constexpr size_t longest_text = 1 << 20;
 
 class TypeText {
  public:
   std::string text;
 
   void write(const Type* type) {
+    if (text.size() > longest_text) {
+      throw LimitExceeded({}, "a type takes more than 1 MiB to write out: " + text.substr(0, 100) + "...");
+    }
     if (!type->name.empty()) {
       write_defined(type);
       return;

@@ -44,13 +44,13 @@ std::string find_upstream_goroot() {
     candidates.push_back(prefix);
     candidates.push_back(prefix + "/go");  // Where conda puts the tree.
   }
+  candidates.push_back(data_path("go"));
   for (const std::string& candidate : candidates) {
     // The GOROOT that `vole info` gives to editors is made of links, and stands for the tree they lead to.
     llvm::SmallString<128> version;
     if (is_supported_goroot(candidate) && !llvm::sys::fs::real_path(candidate + "/VERSION", version))
       return parent_folder(version.str());
   }
-  if (const std::string installed = data_path("go"); is_supported_goroot(installed)) return installed;
   throw Error("cannot find Go " + release_name() +
               ", whose library Vole builds on: put its `go` on the PATH, or set VOLE_GOROOT to its folder");
 }

@@ -4,13 +4,14 @@
 #include <cassert>
 #include <set>
 
-#include "support/error.h"
+#include "support/limit.h"
 #include "syntax/literals.h"
 
 namespace vole::lower {
 namespace {
 
 constexpr int deepest_interface_nesting = 1000;
+constexpr size_t max_defined_types = 200'000;
 
 ir::Kind basic_kind(types::Kind kind) {
   switch (kind) {
@@ -101,6 +102,10 @@ const ir::Type* ConcreteTypes::make_named(const types::Named& named, Instantiati
 
   const ir::Type*& known = named_[{origin, identity}];
   if (known) return known;
+  if (named_.size() > max_defined_types) {
+    throw LimitExceeded(name.position, "the program has more than " + std::to_string(max_defined_types) +
+                                           " defined types and instances of generic types");
+  }
   ir::Type* type = table_.declare(std::string(name.name), name.package ? name.package->path : "",
                                   name.package ? name.package->name : "");
   known = type;

@@ -8,6 +8,7 @@
 #include "lower/intrinsics.h"
 #include "lower/pragmas.h"
 #include "support/error.h"
+#include "support/limit.h"
 
 namespace vole::lower {
 namespace {
@@ -153,6 +154,11 @@ ir::Function* Lowerer::function(types::Object& object, const TypeList& type_argu
 
   Instantiation* instantiation = &plain_;
   if (!type_arguments.empty()) {
+    constexpr size_t max_instances = 50'000;
+    if (instantiations_.size() == max_instances) {
+      throw LimitExceeded(object.position, "the program has more than " + std::to_string(max_instances) +
+                                               " instances of generic functions");
+    }
     instantiation = &instantiations_.emplace_back();
     instantiation->function_arguments = type_arguments;
     instantiation->bind(object.receiver ? object.receiver_type_parameters

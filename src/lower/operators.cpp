@@ -34,8 +34,10 @@ size_t comparison_count(const ir::Type* type) {
   if (type->is_scalar() || type->is(Kind::string)) return 1;
   if (type->is(Kind::interface) || type->part_count() >= too_many) return too_many;
   size_t count = 0;
-  for (size_t i = 0; i < type->part_count(); ++i) count += comparison_count(type->part(i));
-  return count;
+  for (size_t i = 0; i < type->part_count() && count < too_many; ++i)
+    count += comparison_count(type->part(i));
+  // An empty part counts too, or there could be any number of them.
+  return std::max<size_t>(count, 1);
 }
 
 bool is_compared_in_memory(const ir::Type* type) {

@@ -1,5 +1,6 @@
 // Calls, and the instantiation of generic functions.
 #include "types/analyzer.h"
+#include "types/expansion.h"
 #include "types/inference.h"
 
 namespace vole::types {
@@ -173,6 +174,7 @@ bool Analyzer::infer_function_value(Expr& function, const Type* target) {
 
 void Analyzer::instantiate_function(Expr& function, const Types& arguments) {
   const Signature& generic = *function.type->as<Signature>();
+  for (const Type* argument : arguments) require_writable(argument, function.position);
   verify_instance(function, generic.type_parameters, arguments);
   const Signature* instance = types_.instance_of(generic, arguments);
   for (Expr* node = &function; node; node = inside(*node)) {

@@ -1,5 +1,6 @@
 // Giving declared constants, types, variables and functions their types.
 #include "types/analyzer.h"
+#include "types/expansion.h"
 
 namespace vole::types {
 namespace {
@@ -127,6 +128,7 @@ void Analyzer::resolve_alias(Object& object) {
   declare_type_parameters(object.alias_parameters);
   check_constraints(declaration.type_parameters);
   const Type* type = check_type(*declaration.type);
+  require_writable(type, object.position);
   if (std::ranges::count(object.alias_parameters, type) > 0) {
     error(*declaration.type, "misplaced-type-parameter",
           "cannot use a type parameter as the whole of its alias declaration");

@@ -1,7 +1,11 @@
+#include "support/limit.h"
+#include "types/expansion.h"
 #include "types/type_system.h"
 
 namespace vole::types {
 namespace {
+
+constexpr size_t max_instances = 200'000;
 
 class Substitution {
  public:
@@ -134,6 +138,12 @@ const Type* TypeSystem::instance_of(const Named& origin, const Types& arguments)
     instance->origin = &origin;
     instance->type_arguments = arguments;
     cached = instance;
+    require_writable(instance, origin.name->position);
+    if (instances_.size() > max_instances) {
+      throw LimitExceeded(
+          origin.name->position,
+          "the program has more than " + std::to_string(max_instances) + " instances of generic types");
+    }
   }
   return cached;
 }

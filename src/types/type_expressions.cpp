@@ -3,6 +3,7 @@
 
 #include "syntax/literals.h"
 #include "types/analyzer.h"
+#include "types/expansion.h"
 
 namespace vole::types {
 namespace {
@@ -121,6 +122,7 @@ const Type* Analyzer::instantiate_type(syntax::Index& index) {
     return invalid_type();
   }
   require_version(index, 18, "type instantiation");
+  for (const Type* argument : *arguments) require_writable(argument, index.position);
   verify_instance(index, *parameters, *arguments);
   const Named* origin = (*parameters)[0]->owner;
   return origin ? types_.instance_of(*origin, *arguments)
