@@ -10,12 +10,12 @@
 import { USBCDC } from 'rp2040js';
 
 /** @typedef {import('rp2040js').RP2040} Chip */
-/** @typedef {Record<string, string | boolean | undefined>} Options */
+/** @typedef {ReturnType<typeof import('node:util').parseArgs<{options: typeof deviceOptions}>>['values']} Options */
 /** @typedef {(ms: number, action: () => void) => void} At */
 /** @typedef {{at: At, lines: (label: string) => (byte: number) => void}} Bench */
 
-const text = { type: 'string' };
-const flag = { type: 'boolean' };
+export const text = /** @type {const} */ ({ type: 'string' });
+const flag = /** @type {const} */ ({ type: 'boolean' });
 export const deviceOptions = {
   usb: flag, 'usb-stall': text, 'usb-baud': text, input: text, i2c: text, 'spi-loopback': flag, adc: text,
 };
@@ -45,21 +45,24 @@ function attachI2c({ i2c: [bus] }, description, at) {
 function attachUsbHost({ usbCtrl: usb }, options, { at, lines }) {
   const host = new USBCDC(usb);
   const serve = usb.onEndpointWrite;
+  /** @type {number[]} */
+  const descriptors = host['descriptors']; // Brackets reach what rp2040js declares private.
   /** @type {(endpoint: number) => boolean} */
-  const isInterrupt = (endpoint) => host.descriptors.some((_, i, all) => `${all.slice(i, i + 4)}` === `7,5,${0x80 | endpoint},3`);
+  const isInterrupt = (endpoint) => descriptors.some((_, i, all) => `${all.slice(i, i + 4)}` === `7,5,${0x80 | endpoint},3`);
   // A host asks such an endpoint only once a millisecond.
-  const release = usb.indicateBufferReady.bind(usb);
-  usb.indicateBufferReady = (endpoint, out) => (!out && isInterrupt(endpoint) ? at(1, () => release(endpoint, out)) : release(endpoint, out));
+  const release = usb['indicateBufferReady'].bind(usb);
+  usb['indicateBufferReady'] = (/** @type {number} */ endpoint, /** @type {boolean} */ out) =>
+    (!out && isInterrupt(endpoint) ? at(1, () => release(endpoint, out)) : release(endpoint, out));
   usb.onEndpointWrite = (endpoint, bytes) => {
     if (isInterrupt(endpoint)) Buffer.from(`${new Int8Array(bytes)}\n`).forEach(lines('report'));
-    else serve(endpoint, bytes);
+    else serve?.(endpoint, bytes);
   };
   const print = lines('usb');
   host.onSerialData = (bytes) => bytes.forEach(print);
   if (options['usb-stall']) {
     at(Number(options['usb-stall']), () => {
       const update = usb.DPRAMUpdated.bind(usb);
-      usb.DPRAMUpdated = (offset, value) => offset === 0x80 + 8 * host.inEndpoint || update(offset, value);
+      usb.DPRAMUpdated = (offset, value) => offset === 0x80 + 8 * host['inEndpoint'] || update(offset, value);
     });
   }
   if (options['usb-baud']) {
@@ -70,7 +73,7 @@ function attachUsbHost({ usbCtrl: usb }, options, { at, lines }) {
       usb.onEndpointRead = (endpoint) => endpoint === 0 && usb.endpointReadDone(0, coding);
       usb.sendSetupPacket(Uint8Array.of(0x21, 0x20, 0, 0, 0, 0, coding.length, 0));
     });
-    at(ms + 1, () => host.cdcSetControlLineState(0));
+    at(ms + 1, () => host['cdcSetControlLineState'](0));
   }
   return host;
 }

@@ -8,10 +8,9 @@
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { GPIOPinState, Simulator } from 'rp2040js';
-import { attachDevices, deviceOptions } from './devices.mjs';
+import { attachDevices, deviceOptions, text } from './devices.mjs';
 
 const FLASH = 0x10000000;
-const text = { type: 'string' };
 const { values: options, positionals: [file] } = parseArgs({
   allowPositionals: true,
   options: { ms: text, watch: text, drive: text, ...deviceOptions },
@@ -58,7 +57,8 @@ function correctEmulator() {
       if (offset !== 0x30) return write(offset, value);
       i2c.intEnable = value;
       i2c.intRaw &= ~0x14;
-      i2c.intRaw |= (i2c.txFIFO.itemCount <= i2c.txThreshold) << 4 | (i2c.rxFIFO.itemCount > i2c.rxThreshold) << 2;
+      i2c.intRaw |= Number(i2c['txFIFO'].itemCount <= i2c.txThreshold) << 4;
+      i2c.intRaw |= Number(i2c['rxFIFO'].itemCount > i2c.rxThreshold) << 2;
       i2c.checkInterrupts();
     };
   }
@@ -95,12 +95,14 @@ function lines(label) {
 const driven = new Set();
 load(fs.readFileSync(file));
 correctEmulator();
-chip.onBreak = (code) => fail(`breakpoint ${code}`);
+chip.onBreak = (/** @type {number} */ code) => fail(`breakpoint ${code}`);
 attachDevices(chip, options, { at, lines });
-for (const pin of options.watch?.split(',') ?? []) {
+for (const pin of options.watch?.split(',').map(Number) ?? []) {
   let high = false;
   chip.gpio[pin].addListener((state) => {
-    if (high !== (state === GPIOPinState.High)) log(`pin ${pin} ${(high = !high) ? 'high' : 'low'}`);
+    if (high === (state === GPIOPinState.High)) return;
+    high = !high;
+    log(`pin ${pin} ${high ? 'high' : 'low'}`);
   });
 }
 for (const step of options.drive?.split(',') ?? []) {
