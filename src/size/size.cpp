@@ -61,9 +61,16 @@ std::string package_of(std::string_view symbol) {
       (name.starts_with("_Z") && name.contains("4vole"))) {
     return "(kernel and drivers)";
   }
+  if (name.starts_with("type:")) return "(Go types)";
+  if (name == "go.bytes" || name == "go.empty") return "(Go strings)";
+  // The table of a literal has "go." before the name of its function.
+  if (name.ends_with("$data") || name.ends_with("$files") || name.ends_with("$list"))
+    name.consume_front("go.");
+  // What the compiler writes for a method or a type is named like "String$entry$time.Month".
+  if (name.contains('$') && !name.split('$').first.contains('.')) return "(Go wrappers)";
   // Go's are "path/to/package.Name", perhaps with a receiver in parentheses or type arguments in brackets.
   llvm::StringRef qualified =
-      name.ltrim("(*").take_until([](char c) { return c == '[' || c == '(' || c == ' ' || c == ':'; });
+      name.ltrim("(*").take_until([](char c) { return c == '[' || c == '(' || c == ' ' || c == '$'; });
   size_t slash = qualified.rfind('/');
   size_t dot = qualified.find('.', slash == llvm::StringRef::npos ? 0 : slash);
   if (dot == llvm::StringRef::npos || dot == 0 || name.starts_with("_")) return "(C and C++)";

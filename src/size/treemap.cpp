@@ -94,7 +94,9 @@ std::string draw_package(const Item& item, const Package& package, Measure measu
   std::vector<Item> symbols;
   for (const auto& [name, usage] : package.symbols) symbols.push_back({&name, (usage.*measure)()});
   for (const Item& symbol : arrange(symbols, shape * item.box.width / item.box.height)) {
-    html += open_box("symbol", symbol) + "<span>" + escaped(*symbol.name) + "</span></div>\n";
+    llvm::StringRef label = *symbol.name;
+    label.consume_front(*item.name + ".");
+    html += open_box("symbol", symbol) + "<span>" + escaped(label.str()) + "</span></div>\n";
   }
   return html + "</div></div>\n";
 }
