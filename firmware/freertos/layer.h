@@ -20,6 +20,7 @@ struct VoleFreeRtosTask : vole::Waiter {
   bool waiting = false;
   bool aborted = false;
   char name[16] = {};
+  void* local_pointers[VOLE_FREERTOS_LOCAL_POINTERS] = {};
 
   uint32_t notified_values[VOLE_FREERTOS_NOTIFICATIONS] = {};
   bool notified[VOLE_FREERTOS_NOTIFICATIONS] = {};

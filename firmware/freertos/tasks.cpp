@@ -235,6 +235,23 @@ BaseType_t xTaskResumeAll() {
 TaskHandle_t xTaskGetCurrentTaskHandle() { return &current_task(); }
 char* pcTaskGetName(TaskHandle_t task) { return task_or_current(task).name; }
 
+// Names are compared as far as they are kept.
+TaskHandle_t xTaskGetHandle(const char* name) {
+  for (Task* task : tasks) {
+    if (task != nullptr && __builtin_strncmp(task->name, name, sizeof task->name - 1) == 0) return task;
+  }
+  return nullptr;
+}
+
+void vTaskSetThreadLocalStoragePointer(TaskHandle_t task, BaseType_t index, void* value) {
+  if (index >= 0 && index < VOLE_FREERTOS_LOCAL_POINTERS) task_or_current(task).local_pointers[index] = value;
+}
+
+void* pvTaskGetThreadLocalStoragePointer(TaskHandle_t task, BaseType_t index) {
+  return index >= 0 && index < VOLE_FREERTOS_LOCAL_POINTERS ? task_or_current(task).local_pointers[index]
+                                                            : nullptr;
+}
+
 eTaskState eTaskGetState(TaskHandle_t task) {
   const Executor& thread = *task->thread;
   const Lock lock;

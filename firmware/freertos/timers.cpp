@@ -90,6 +90,7 @@ bool start_daemon() {
 }
 
 BaseType_t send(const Message& message, TickType_t ticks, BaseType_t* woken) {
+  if (xTaskGetSchedulerState() != taskSCHEDULER_RUNNING) ticks = 0;
   return start_daemon() ? vole_queue_send(messages, &message, vole_queue_back, ticks, woken) : pdFAIL;
 }
 

@@ -19,9 +19,10 @@ inline volatile uint32_t marking = 0;
 
 // Keeps whatever these words point to alive through this collection. Any context; a few steps a word.
 void shade(const void* address, size_t bytes);
-void shade_under_lock(const void* address, size_t bytes);
+// The same for one pointer.
+void shade_under_lock(const void* pointer);
 
-// For the scheduler, while barrier_needed(): shades a thread's stack before it runs.
+// For the scheduler, while barrier_needed(): says that a thread is about to run, which may shade its stack.
 void shade_thread(Executor& thread);
 
 }  // namespace vole

@@ -35,7 +35,7 @@ void change_kind(const void* object, Tag kind) {
   if (offset_of(object) >= space.top) return;
   const Granule granule = granule_of(object);
   const LockIf lock(user_code_preempts());
-  if (barrier_needed()) shade_under_lock(static_cast<const void*>(&object), sizeof object);
+  if (barrier_needed()) shade_under_lock(object);
   volatile uint32_t& word = tag_words()[granule / tags_per_word];
   word = (word & ~(kind_mask << shift_of(granule))) | kind << shift_of(granule);
 }

@@ -20,6 +20,10 @@ namespace {
 Granule* stack_pointer = nullptr;
 volatile bool unscanned = false;
 
+volatile unsigned collecting_core = 0;
+Executor* volatile being_scanned = nullptr;  // cleared if that thread runs meanwhile
+Executor* volatile too_restless = nullptr;   // is to shade its own stack when it next runs
+
 [[gnu::always_inline]] inline Granule* stack_bottom() {
   return reinterpret_cast<Granule*>(space.base + space.top);
 }
@@ -74,25 +78,37 @@ void scan_executor(const Executor& executor) {
   scan(&executor, &executor + 1, layout_all_pointers);
 }
 
-// A thread that starts to run meanwhile has its stack shaded by the scheduler first.
-void scan_other_threads() {
-  this_executor().scanned_in = marking;
-  if (two_cores()) wait_for_switch_on_other_core();
-  for (Executor* volatile& entry : executors) {
-    Executor* thread = entry;
-    if (thread == nullptr) continue;
-    scan_executor(*thread);
-    if (thread->scanned_in == marking) continue;
+// A thread of this core runs on freely, and if it does so during its scan, that starts again. It may move
+// pointers off its stack before then, but only to where the collector has not been yet, or past the barrier.
+// Any other thread, and one that keeps spoiling its scan, has its stack shaded by the switch before it runs.
+void scan_thread(Executor& thread) {
+  constexpr int patience = 3;
+  for (int attempt = 1; thread.scanned_in != marking; ++attempt) {
     const void* written = nullptr;
     size_t written_bytes = 0;
     {
       const Lock lock;
-      written = thread->written;
-      written_bytes = thread->written_bytes;
+      written = thread.written;
+      written_bytes = thread.written_bytes;
+      being_scanned = &thread;
+      if (attempt == patience) too_restless = &thread;
     }
-    scan(thread->saved_context, stack_top_of(*thread), layout_all_pointers);
+    scan(thread.saved_context, stack_top_of(thread), layout_all_pointers);
     shade(written, written_bytes);
-    thread->scanned_in = marking;
+    const Lock lock;
+    if (being_scanned != nullptr) thread.scanned_in = marking;
+  }
+  too_restless = nullptr;
+}
+
+void scan_other_threads() {
+  this_executor().scanned_in = marking;
+  if (two_cores()) wait_for_switch_on_other_core();
+  for (Executor* volatile& entry : executors) {
+    if (Executor* thread = entry) scan_thread(*thread);
+  }
+  for (Executor* volatile& entry : executors) {
+    if (const Executor* thread = entry) scan_executor(*thread);
   }
   // Objects from the reserve are born marked.
   unscanned = true;
@@ -149,6 +165,7 @@ void finish_marking() {
       running->frames_capacity = 0;
     }
   }
+  if (two_cores()) collecting_core = this_core();
   if (user_code_preempts()) marking = space.collections;
   scan_own_stack();
   if (vole_uses_threads) {
@@ -180,33 +197,45 @@ void finish_marking() {
 namespace vole {
 namespace {
 
-template <bool Locked>
-[[gnu::always_inline]] inline void shade_words(const void* address, size_t bytes) {
-  const auto start = reinterpret_cast<uintptr_t>(address);
-  for (uintptr_t at = start & ~uintptr_t{3}; at < start + bytes; at += sizeof(uintptr_t)) {
-    const size_t offset = heap::offset_of(*reinterpret_cast<void* const volatile*>(at));
-    if (offset >= heap::space.top) continue;
-    const heap::Granule granule = offset / heap::granule_bytes;
-    const LockIf lock(!Locked);
-    const heap::Tag tag = heap::tag_at(granule);
-    if (marking == 0 || tag >= heap::marked || tag == heap::hole) continue;
-    heap::add_to_tag(granule, heap::marked, false);
-    if (tag != heap::patterned) heap::unscanned = true;
-  }
+[[gnu::always_inline]] inline void shade_granule(heap::Granule granule) {
+  const heap::Tag tag = heap::tag_at(granule);
+  if (marking == 0 || tag >= heap::marked || tag == heap::hole) return;
+  heap::add_to_tag(granule, heap::marked, false);
+  if (tag != heap::patterned) heap::unscanned = true;
 }
 
 }  // namespace
 
-void shade(const void* address, size_t bytes) { shade_words<false>(address, bytes); }
-void shade_under_lock(const void* address, size_t bytes) { shade_words<true>(address, bytes); }
+// A thread with a deadline waits for this, so words that point elsewhere cost as little as they can. The top
+// stands still while a collection marks.
+void shade(const void* address, size_t bytes) {
+  const auto base = reinterpret_cast<uintptr_t>(heap::space.base);
+  const size_t top = heap::space.top;
+  const auto start = reinterpret_cast<uintptr_t>(address);
+  for (uintptr_t at = start & ~uintptr_t{3}; at < start + bytes; at += sizeof(uintptr_t)) {
+    const size_t offset = *reinterpret_cast<const volatile uintptr_t*>(at) - base;
+    if (offset >= top) continue;
+    const Lock lock;
+    if (offset < heap::space.top) shade_granule(offset / heap::granule_bytes);
+  }
+}
+
+void shade_under_lock(const void* pointer) {
+  const size_t offset = heap::offset_of(pointer);
+  if (offset < heap::space.top) shade_granule(offset / heap::granule_bytes);
+}
 
 }  // namespace vole
 
 void vole::shade_thread(Executor& thread) {
   const uint32_t collection = marking;
   if (thread.scanned_in == collection) return;
-  shade(thread.saved_context, stack_top_of(thread) - static_cast<char*>(thread.saved_context));
   shade(thread.written, thread.written_bytes);
+  if (&thread != heap::too_restless && (!two_cores() || thread.core == heap::collecting_core)) {
+    if (&thread == heap::being_scanned) heap::being_scanned = nullptr;
+    return;
+  }
+  shade(thread.saved_context, stack_top_of(thread) - static_cast<char*>(thread.saved_context));
   thread.scanned_in = collection;
 }
 

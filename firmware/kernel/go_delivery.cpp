@@ -7,7 +7,7 @@ namespace vole {
 namespace {
 
 struct [[gnu::may_alias]] Word {
-  uint32_t bits;
+  void* pointer;  // or any other bits
 };
 
 Delivery posted;
@@ -35,6 +35,27 @@ template <typename Unit>
   return (places | bytes) % sizeof(Word) == 0;
 }
 
+// Moves the last few words or bytes, and returns how many bytes are left.
+[[gnu::always_inline]] inline size_t shift_some(const void* from, void* cell, void* to, size_t bytes) {
+  const size_t units = two_cores() ? 2 : 3;
+  if (!whole_words(from, cell, to, bytes)) {
+    const size_t left = bytes > units ? bytes - units : 0;
+    while (bytes != left) shift_unit<uint8_t>(from, cell, to, --bytes);
+    return left;
+  }
+  if (barrier_needed() && posted.holds_pointers) {
+    // The receiver's place is a temporary, so only what it gets needs the barrier.
+    bytes -= sizeof(Word);
+    const void* source = cell != nullptr ? cell : from;
+    if (source != nullptr) shade_under_lock(unit_at<Word>(source, bytes).pointer);
+    shift_unit<Word>(from, cell, to, bytes);
+    return bytes;
+  }
+  const size_t left = bytes > units * sizeof(Word) ? bytes - units * sizeof(Word) : 0;
+  while (bytes != left) shift_unit<Word>(from, cell, to, bytes -= sizeof(Word));
+  return left;
+}
+
 // Needs the lock. The partner's slot is read afresh, as its frames may have left the stack meanwhile.
 [[gnu::always_inline]] inline void take_step() {
   Goroutine* partner = posted.partner;
@@ -44,20 +65,8 @@ template <typename Unit>
     return;
   }
   if (partner != nullptr) (posted.partner_sends ? posted.from : posted.to) = slot_of(*partner);
-  const void* from = posted.from;
-  void* cell = posted.cell;
-  void* to = posted.to;
-  const size_t bytes = posted.bytes;
-  if (!whole_words(from, cell, to, bytes)) {
-    shift_unit<uint8_t>(from, cell, to, --posted.bytes);
-    return;
-  }
-  const size_t offset = posted.bytes = bytes - sizeof(Word);
-  // The receiver's place is a temporary, so only what it gets needs the barrier.
-  const void* source = cell != nullptr ? cell : from;
-  if (barrier_needed() && posted.holds_pointers && source != nullptr)
-    shade_under_lock(&unit_at<Word>(source, offset), sizeof(Word));
-  shift_unit<Word>(from, cell, to, offset);
+  posted.bytes = shift_some(posted.from, posted.cell, posted.to, posted.bytes);
+  if (posted.bytes == 0 && partner == nullptr) unfinished = false;
 }
 
 }  // namespace

@@ -46,7 +46,8 @@ const SelectCase* pick_case(const SelectCase* each, const SelectCase* end) {
   const SelectCase* picked = nullptr;
   for (uint32_t ready = 0; each != end; ++each) {
     if (each->channel == nullptr) continue;
-    if (vole_uses_go_timers && each->channel->timer != nullptr) fire_if_due(*each->channel->timer);
+    if (vole_uses_go_timers && !each->send && each->channel->timer != nullptr)
+      fire_if_due(*each->channel->timer);
     if (!needs_no_partner(*each) && last_partner(*each) == nullptr) continue;
     if (++ready == 1 || random_below(ready) == 0) picked = each;
   }

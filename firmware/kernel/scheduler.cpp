@@ -42,7 +42,8 @@ volatile uint32_t switches_seen_in[VOLE_CORES] = {};  // the last collection dur
 Duration time_slice = milliseconds(1);
 Timer slice_timer;
 bool slicing = true;
-bool slice_running = false;
+volatile bool slice_running = false;
+Executor* turn_holders[VOLE_CORES] = {};  // whose turn this slice is; a more urgent thread may run at its end
 volatile bool second_core_running = false;
 
 [[gnu::always_inline]] inline unsigned cores() { return two_cores() ? 2 : 1; }
@@ -119,7 +120,9 @@ Executor& pick(unsigned core) {
   return running;
 }
 
-[[gnu::always_inline]] inline bool slice_can_start() { return slicing && !slice_running; }
+[[gnu::always_inline]] inline bool slice_can_start(unsigned core) {
+  return slicing && turn_holders[core] == nullptr;
+}
 
 bool has_equal(const Executor& thread) {
   for (const Executor* next = thread.next_listed;
@@ -155,15 +158,19 @@ Executor* take_change() {
   for (;;) {
     while (Executor* changed = take_change()) relist(*changed);
     Executor& chosen = pick(core);
-    bool starts_slice = has_equal(chosen);
+    const bool shares = has_equal(chosen);
+    bool starts_slice = false;
     {
       const Lock lock;
       if (!changes.empty()) continue;
       running_executors[core] = &chosen;
       first_listed = aside;
       walking = false;
-      starts_slice = starts_slice && slice_can_start();
-      if (starts_slice) slice_running = true;
+      if (shares && slice_can_start(core)) {
+        turn_holders[core] = &chosen;
+        starts_slice = !slice_running;
+        slice_running = true;
+      }
     }
     if (starts_slice) slice_timer.start(deadline_after(time_slice), nullptr);
     return chosen;
@@ -195,7 +202,7 @@ Executor* take_change() {
     thread.next_listed = first->next_listed;
     first->next_listed = &thread;
     const bool goes_on = first == running_executors[core] && can_run(*first);
-    if (goes_on && (first->priority != thread.priority || !slice_can_start())) return;
+    if (goes_on && (first->priority != thread.priority || !slice_can_start(core))) return;
   } else {
     thread.state = state & ~Executor::asleep;
     note_change(thread);
@@ -307,7 +314,7 @@ void* switch_threads(void* context) {
   const uint32_t state = enter_lock();
   Executor* to = first_listed;
   if (to != nullptr && can_run(*to) && is_on(*to, core) && preemption_bans == 0 &&
-      (to->next_listed == nullptr || to->next_listed->priority != to->priority || !slice_can_start()))
+      (to->next_listed == nullptr || to->next_listed->priority != to->priority || !slice_can_start(core)))
       [[likely]] {
     running_executors[core] = to;
     leave_lock(state);
@@ -342,8 +349,13 @@ void stop_lending(Executor& thread, const volatile uint8_t* owner) {
 
 void end_time_slice() {
   slice_running = false;
-  for (unsigned core = 0; core < cores(); ++core) note_change(*running_executors[core]);
-  reschedule();
+  for (unsigned core = 0; core < cores(); ++core) {
+    const Lock lock;
+    if (turn_holders[core] != nullptr) note_change(*turn_holders[core]);
+    turn_holders[core] = nullptr;
+    note_change(*running_executors[core]);
+    request_switch_on(core);
+  }
 }
 
 void set_priority(Executor& thread, uint8_t priority) {
@@ -393,6 +405,7 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   thread.stack_limit = thread.stack_bottom + stack_margin;
   thread.goroutine = &thread.first_goroutine;
   thread.shared_top = thread.stack_top;
+  if (barrier_needed()) shade(static_cast<void*>(&argument), sizeof argument);
   thread.saved_context = first_context(thread, run_thread, function, argument);
   thread.state = Executor::asleep | Executor::unlisted;
   if (!take_index(thread)) return false;
@@ -406,6 +419,7 @@ void end_thread(Executor& thread) {
   const Lock lock;
   executors[thread.index] = nullptr;
   thread.lends_to = nullptr;
+  if (turn_holders[thread.core] == &thread) turn_holders[thread.core] = nullptr;
   set_suspended(thread, true);
 }
 

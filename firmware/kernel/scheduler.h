@@ -29,9 +29,11 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument);
 // Ends a thread of this core. For the running one it does not return.
 void end_thread(Executor& thread);
 
+// For the alarm, without the lock.
+void end_time_slice();
+
 // These need the lock.
 void stop_lending(Executor& thread, const volatile uint8_t* owner);
-void end_time_slice();
 void set_priority(Executor& thread, uint8_t priority);
 void set_suspended(Executor& thread, bool suspended);
 

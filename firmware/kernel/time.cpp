@@ -80,21 +80,23 @@ bool Timer::any_pending() { return earliest != nullptr; }
 void Timer::expire() {
   const Duration time{clock_now()};
   for (;;) {
-    const Lock lock;
-    Timer* timer = earliest;
-    if (timer == nullptr) return;
-    if (timer->deadline_ > time) {
-      clock_set_alarm(timer->deadline_.nanoseconds);
-      return;
+    {
+      const Lock lock;
+      Timer* timer = earliest;
+      if (timer == nullptr) return;
+      if (timer->deadline_ > time) {
+        clock_set_alarm(timer->deadline_.nanoseconds);
+        return;
+      }
+      // Once it is unlinked, its owner on the other core may end it.
+      Runnable* task = timer->task_;
+      timer->unlink();
+      if (!vole_uses_threads || task != nullptr) {
+        wake_locked(*task);
+        continue;
+      }
     }
-    // Once it is unlinked, its owner on the other core may end it.
-    Runnable* task = timer->task_;
-    timer->unlink();
-    if (vole_uses_threads && task == nullptr) {
-      end_time_slice();
-    } else {
-      wake_locked(*task);
-    }
+    end_time_slice();
   }
 }
 

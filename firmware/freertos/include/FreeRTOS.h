@@ -56,11 +56,18 @@
 #ifndef configSUPPORT_DYNAMIC_ALLOCATION
 #define configSUPPORT_DYNAMIC_ALLOCATION 1
 #endif
+#ifndef configNUM_THREAD_LOCAL_STORAGE_POINTERS
+#define configNUM_THREAD_LOCAL_STORAGE_POINTERS 0
+#endif
+#ifndef configENABLE_BACKWARD_COMPATIBILITY
+#define configENABLE_BACKWARD_COMPATIBILITY 1
+#endif
 #ifndef configASSERT
 #define configASSERT(condition)
 #endif
 
 #define VOLE_FREERTOS_NOTIFICATIONS 4
+#define VOLE_FREERTOS_LOCAL_POINTERS 5
 
 #if !configUSE_PREEMPTION
 #error "Vole's threads always preempt: configUSE_PREEMPTION must be 1"
@@ -70,6 +77,9 @@
 #endif
 #if configTASK_NOTIFICATION_ARRAY_ENTRIES > VOLE_FREERTOS_NOTIFICATIONS
 #error "a task has at most 4 notifications"
+#endif
+#if configNUM_THREAD_LOCAL_STORAGE_POINTERS > VOLE_FREERTOS_LOCAL_POINTERS
+#error "a task has at most 5 thread-local pointers"
 #endif
 #if defined(configUSE_16_BIT_TICKS) && configUSE_16_BIT_TICKS
 #error "ticks have 32 bits: configUSE_16_BIT_TICKS must be 0"
@@ -118,9 +128,21 @@ typedef struct {
 // A task that a handler wakes runs as soon as the handler returns, without being asked for.
 #define portYIELD_FROM_ISR(woken) ((void)(woken))
 #define portEND_SWITCHING_ISR(woken) ((void)(woken))
+#define portALLOCATE_SECURE_CONTEXT(bytes)
+#define portTASK_USES_FLOATING_POINT()
 #define PRIVILEGED_DATA
 #define PRIVILEGED_FUNCTION
 #define mtCOVERAGE_TEST_MARKER()
+
+#if configENABLE_BACKWARD_COMPATIBILITY
+#define portTickType TickType_t
+#define xTaskHandle TaskHandle_t
+#define xQueueHandle QueueHandle_t
+#define xSemaphoreHandle SemaphoreHandle_t
+#define xTimerHandle TimerHandle_t
+#define pdTASK_CODE TaskFunction_t
+#define pcTaskGetTaskName pcTaskGetName
+#endif
 
 #ifdef __cplusplus
 extern "C" {

@@ -47,6 +47,7 @@ void vTaskSuspendAll(void);
 BaseType_t xTaskResumeAll(void);
 
 TaskHandle_t xTaskGetCurrentTaskHandle(void);
+TaskHandle_t xTaskGetHandle(const char* name);
 char* pcTaskGetName(TaskHandle_t task);
 eTaskState eTaskGetState(TaskHandle_t task);
 UBaseType_t uxTaskGetNumberOfTasks(void);
@@ -57,6 +58,8 @@ void vTaskPrioritySet(TaskHandle_t task, UBaseType_t priority);
 void vTaskSuspend(TaskHandle_t task);
 void vTaskResume(TaskHandle_t task);
 BaseType_t xTaskResumeFromISR(TaskHandle_t task);
+void vTaskSetThreadLocalStoragePointer(TaskHandle_t task, BaseType_t index, void* value);
+void* pvTaskGetThreadLocalStoragePointer(TaskHandle_t task, BaseType_t index);
 #define uxTaskPriorityGetFromISR uxTaskPriorityGet
 
 TickType_t xTaskGetTickCount(void);

@@ -120,6 +120,11 @@ static void direct(void* unused) {
   for (int round = 0; round < 200; ++round) vTaskDelete(start(wait_on_queue, 3));
   vTaskDelay(2000);
   printf("tasks %lu\n", uxTaskGetNumberOfTasks());
+
+  // CHECK-NEXT: found 1 0, kept mine
+  vTaskSetThreadLocalStoragePointer(NULL, 4, "mine");
+  printf("found %d %d, kept %s\n", xTaskGetHandle("helper") == director, xTaskGetHandle("help") != NULL,
+         (const char*)pvTaskGetThreadLocalStoragePointer(director, 4));
   exit(0);
 }
 

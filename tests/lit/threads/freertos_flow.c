@@ -162,6 +162,10 @@ static void direct(void* unused) {
 }
 
 int main(void) {
+  // Until the scheduler starts, nothing takes timers' commands, and nothing waits for room.
+  TimerHandle_t timer = xTimerCreate("unused", 1, pdFALSE, NULL, NULL);
+  for (int sent = 0; sent < configTIMER_QUEUE_LENGTH; ++sent) xTimerStop(timer, 0);
+  errors += xTimerStop(timer, portMAX_DELAY) != pdFAIL;
   director = start(direct, 5, 0);
   vTaskStartScheduler();
 }

@@ -13,7 +13,7 @@ namespace {
 using vole::block;
 using vole::milliseconds;
 
-vole::Thread<1024> threads[8];
+vole::Thread<1024> threads[9];
 vole::Channel<int, 4> results;
 vole::Mutex first_mutex;
 vole::Mutex second_mutex;
@@ -75,6 +75,16 @@ void want_second(void* /*unused*/) {
   block(results.send(3));
 }
 
+// Comes back 0.6 ms after each time that it lets others run, and so is running when a time slice ends.
+void occupy_slice_ends(void* /*unused*/) {
+  for (int count = 0; count < 20; ++count) {
+    block(vole::sleep(vole::microseconds(600)));
+    spin_for(vole::microseconds(600));
+  }
+  block(results.send(stop ? 1 : 0));
+  stop = true;
+}
+
 vole::TaskPool<1, 128> pool;
 
 vole::Task answer(decltype(pool)& /*pool*/) {
@@ -106,6 +116,14 @@ int main() {
   first_mutex.unlock();
   printf("first to finish has priority %d\n", block(results.receive()));
   block(results.receive());
+
+  // CHECK-NEXT: equal had a turn 1
+  stop = false;
+  threads[7].start({.priority = 1}, occupy_slice_ends);
+  threads[8].start({}, [](void* /*unused*/) { stop = true; });
+  while (!stop) {
+  }
+  printf("equal had a turn %d\n", block(results.receive()));
 
   // CHECK-NEXT: task ran at priority 7
   threads[6].start({.priority = 7});
