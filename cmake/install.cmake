@@ -22,5 +22,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libllvm22, libclang1-22, libc++-22-d
 libicu72, libpugixml1v5, libtomlplusplus3, libzstd1, zlib1g, picolibc-arm-none-eabi, picolibc-riscv64-unknown-elf, \
 gcc-arm-none-eabi, gcc-riscv64-unknown-elf")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qemu-system-arm, qemu-system-misc")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openocd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb-multiarch, openocd")
 include(CPack)

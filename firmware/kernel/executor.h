@@ -11,6 +11,7 @@
 
 namespace vole {
 
+struct Executor;
 struct Scratch;
 
 // Something that can be woken.
@@ -38,6 +39,16 @@ struct Goroutine : Runnable {
   char* frames = nullptr;         // what it had between there and the shared top
   size_t frames_capacity = 0;
   void* slot = nullptr;  // the value that it sends or receives; before it starts, its function
+#ifdef VOLE_DEBUGGER
+  struct Debug {  // for kernel/debugger.h
+    Goroutine* older;
+    Goroutine** link;  // what points to this one
+    uint32_t number;
+    Executor* executor;
+    char* parked_stack;
+    void* parked_code;  // null unless it waits
+  } debug = {};
+#endif
   // Programs that do not use the rest do not allocate it.
   Scratch* scratch = nullptr;
   uintptr_t go_locals[2] = {};

@@ -4,6 +4,7 @@
 
 #include "heap/barrier.h"
 #include "heap/heap.h"
+#include "kernel/debugger.h"
 #include "kernel/operation.h"
 #include "kernel/scheduler.h"
 
@@ -80,7 +81,9 @@ void count_goroutine(int change) {
 // has changed hands, the function's own return is the next goroutine's.
 [[gnu::noinline]] uint32_t suspend() {
   Executor& executor = this_executor();
+  VOLE_TELL_DEBUGGER(parked(executor.goroutine, stack_pointer()));
   Goroutine& next = next_goroutine(executor);
+  VOLE_TELL_DEBUGGER(resumed(next));
   Goroutine* current = executor.goroutine;
   if (!vole_go_starts_goroutines || &next == current) return next.outcome;
   if (current != nullptr) save_frames(executor, *current, next);
@@ -103,6 +106,7 @@ void start_goroutine(Closure<>* function, uint8_t thread) {
   goroutine->slot = function;
   goroutine->thread = thread;
   count_goroutine(1);
+  VOLE_TELL_DEBUGGER(started(*goroutine, executor_of(*goroutine)));
   const LockIf lock(kernel_is_preempted());
   make_ready(*goroutine);
 }
@@ -156,6 +160,7 @@ void vole_go_exit() {
   vole::Goroutine& goroutine = vole::this_goroutine();
   while (vole::has_turn_due(goroutine)) vole::suspend();
   vole::count_goroutine(-1);
+  VOLE_TELL_DEBUGGER(ended(goroutine));
   if (vole_go_starts_goroutines) {
     vole::this_executor().goroutine = nullptr;
     vole::unpin(&goroutine);

@@ -309,7 +309,7 @@ void* switch_threads(void* context) {
   from.saved_context = context;
   // A frame of the C library has no check, but is likely to overwrite this word.
   char* bottom = from.stack_bottom;
-  if (bottom != nullptr && *reinterpret_cast<char**>(bottom) != bottom) report_stack_overflow();
+  if (bottom != nullptr && *reinterpret_cast<char**>(bottom) != bottom) report_stack_overflow(bottom);
   if (vole_uses_go_channels) finish_delivery();
   const uint32_t state = enter_lock();
   Executor* to = first_listed;
@@ -441,7 +441,8 @@ void yield_thread() {
 
 // The report runs in the margin, as the stack pointer may be far outside the stack.
 [[gnu::noinline, gnu::cold]] static void vole_frame_overflows(char* limit) {
-  if (!vole::in_interrupt()) vole::call_on_stack(vole::report_stack_overflow, limit);
+  if (vole::in_interrupt()) return;
+  vole::call_on_stack([] { vole::report_stack_overflow(vole::stack_limits[vole::this_core()]); }, limit);
 }
 
 // The interrupt stack lies below the threads' own, so only a stack pointer that has just passed the limit

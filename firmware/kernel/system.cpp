@@ -39,7 +39,25 @@ void vole_expect_interrupts() {
 namespace vole {
 namespace {
 
-[[noreturn]] void die() {
+[[gnu::noinline]] void print_hex(uintptr_t word) {
+#pragma clang loop unroll(disable)
+  for (int shift = 28; shift >= 0; shift -= 4) {
+    const unsigned digit = (word >> shift) & 15;
+    const char letter = static_cast<char>(digit + (digit < 10 ? '0' : 'a' - 10));
+    vole_console_write(&letter, 1);
+  }
+}
+
+// The tables for unwinding are in the ELF file, so the host does that. docs/debugging.md has the format.
+[[noreturn, gnu::noinline]] void die_with_trace(uintptr_t first, const char* stack) {
+  constexpr size_t most_bytes = 4096;
+  const char* top = stack_top_of(this_executor());
+  if (vole_uses_handlers && stack > vole_stack_top && stack < vole_interrupt_stack_top)
+    top = vole_interrupt_stack_top;
+  if (top > stack + most_bytes) top = stack + most_bytes;
+  print("\ntrace: ");
+  print_hex(first);
+  for (; stack < top; stack += sizeof first) print_hex(*reinterpret_cast<const uintptr_t*>(stack));
   print("\n");
   vole_exit(2);
 }
@@ -73,25 +91,26 @@ void begin_fatal(const char* message) {
 
 void fatal(const char* message) {
   begin_fatal(message);
-  die();
+  vole_die();
 }
 
-void report_stack_overflow() {
+void report_stack_overflow(const char* bottom) {
   begin_fatal("stack overflow");
   print_thread_name();
-  die();
+  die_with_trace(1, bottom);
 }
 
-void report_fault(uintptr_t instruction) {
+void report_fault(uintptr_t link, const char* stack, uintptr_t instruction) {
   begin_fatal("hard fault at 0x");
-#pragma clang loop unroll(disable)
-  for (int shift = 28; shift >= 0; shift -= 4) {
-    const unsigned digit = (instruction >> shift) & 15;
-    const char letter = static_cast<char>(digit + (digit < 10 ? '0' : 'a' - 10));
-    vole_console_write(&letter, 1);
-  }
+  print_hex(instruction);
   print_thread_name();
-  die();
+  die_with_trace(link, stack);
 }
 
 }  // namespace vole
+
+// The host starts to unwind in this function, which it finds by name.
+[[gnu::noinline]] void vole_die() {
+  if (vole::user_code_preempts()) vole::mask_interrupts();
+  vole::die_with_trace(0, vole::stack_pointer());
+}

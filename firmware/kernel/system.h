@@ -19,6 +19,9 @@ void vole_go_main();
 // Says that the user's own interrupt handlers are live. They may end any wait, so no deadlock is reported
 // from then on, and the collector allows for their moving pointers.
 void vole_expect_interrupts();
+
+// Ends a fatal message's line, prints the stack for a backtrace, and exits with status 2.
+[[noreturn]] void vole_die();
 }
 
 namespace vole {
@@ -35,8 +38,9 @@ inline bool handlers_enabled = false;
 void guard_main_stack();
 void guard_interrupt_stack();
 
-[[noreturn]] void report_stack_overflow();
-[[noreturn]] void report_fault(uintptr_t instruction);
+[[noreturn]] void report_stack_overflow(const char* bottom);
+// docs/debugging.md says what `link` and `stack` are on each architecture.
+[[noreturn]] void report_fault(uintptr_t link, const char* stack, uintptr_t instruction);
 
 // A Go func value. The closure itself is the last argument of its code.
 template <typename... Arguments>

@@ -53,8 +53,10 @@ func markResume(point *resumePoint) int32
 //go:noescape
 func resume(point *resumePoint)
 
-//export vole_exit
-func exitAfterPanic(status int32)
+// exitAfterPanic ends the line, prints the trace and exits with status 2.
+//
+//export vole_die
+func exitAfterPanic()
 
 // reached reports whether other code reaches the function. A block that it guards costs nothing otherwise.
 // The compiler provides it.
@@ -176,9 +178,8 @@ func printPanics(p *panicking) {
 }
 
 func die() {
-	printnewline()
 	for {
-		exitAfterPanic(2)
+		exitAfterPanic()
 	}
 }
 

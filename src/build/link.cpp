@@ -81,6 +81,11 @@ Strings layout_flags(const Options& options, const codegen::StackBounds& stacks)
   for (const std::string& folder : target.folders) append(flags, {"-L", folder});
   append(flags, {"-L", parent_folder(target.linker_script), "-L", data_root(), "-T", target.linker_script});
   if (!options.debug_info) flags.emplace_back("--strip-debug");
+  // Dropped code would be described as lying at address 0, where ARM chips have real code.
+  if (!target.llvm_target.starts_with("riscv")) {
+    for (const std::string section : {"addr", "aranges", "frame", "info", "line", "loclists", "rnglists"})
+      append(flags, {"-z", "dead-reloc-in-nonalloc=.debug_" + section + "=0xffffffff"});
+  }
   for (const std::string& flag : target.ldflags) flags.push_back(replace_all(flag, "{root}", data_root()));
   return flags;
 }

@@ -20,11 +20,13 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
+    {"backtrace", "file.elf [log]", "Turn the trace in a console's log into a backtrace", backtrace_command},
     {"build", "[package | files]", "Compile Go, C, C++ and assembly into firmware", build_command},
     {"check", "[package | files]", "Report a program's errors without building it", check_command},
     {"clean", "", "Empty the cache", clean_command},
     {"env", "[variables]", "Print the settings that Go's tools need for a target", env_command},
     {"flash", "[package | files]", "Build a program and put it on a board", flash_command},
+    {"gdb", "[package | files | file.elf]", "Build a program and debug it", gdb_command},
     {"info", "[target]", "Print a target's build tags and a GOROOT, for editors", info_command},
     {"list", "[packages]", "Run `go list` as a target sees packages", list_command},
     {"monitor", "[file.elf]", "Show a board's console", monitor_command},

@@ -6,11 +6,13 @@
 
 namespace vole::cli {
 
+int backtrace_command(Flags& flags, const Arguments& arguments);
 int build_command(Flags& flags, const Arguments& arguments);
 int check_command(Flags& flags, const Arguments& arguments);
 int clean_command(Flags& flags, const Arguments& arguments);
 int env_command(Flags& flags, const Arguments& arguments);
 int flash_command(Flags& flags, const Arguments& arguments);
+int gdb_command(Flags& flags, const Arguments& arguments);
 int info_command(Flags& flags, const Arguments& arguments);
 int list_command(Flags& flags, const Arguments& arguments);
 int monitor_command(Flags& flags, const Arguments& arguments);

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include "build/source_lines.h"
+#include "cli/filtered_output.h"
 #include "flash/monitor.h"
 #include "flash/serial.h"
 #include "support/error.h"
@@ -19,8 +19,10 @@ PortFlags::PortFlags(Flags& flags) {
 
 void PortFlags::monitor(const std::vector<std::string>& usb_ids, const std::string& elf,
                         bool after_reset) const {
+  debug::TraceFilter console = make_console_filter(elf);
   flash::monitor(flash::choose_port(port_, usb_ids, after_reset), baud_,
-                 [&](const std::string& line) { return build::explain_fault(elf, line); });
+                 [&](std::string_view bytes) { console.write(bytes); });
+  console.finish();
 }
 
 }  // namespace vole::cli

@@ -1,9 +1,11 @@
 #include "cli/run_flags.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/raw_ostream.h>
 #include <unistd.h>
 
+#include "cli/filtered_output.h"
 #include "image/image.h"
 #include "sim/simulator.h"
 #include "support/error.h"
@@ -25,7 +27,6 @@ Number parse_number(const std::string& text, const std::string& expected) {
 RunFlags::RunFlags(Flags& flags) {
   sim::Options& options = simulation_;
   options.console_input = STDIN_FILENO;
-  options.console_output = [](std::string_view text) { (llvm::outs() << text).flush(); };
   options.report = [](std::string_view text) { llvm::errs() << text; };
 
   flags.add_switch("real-time", "let sleeps take their time, which are otherwise skipped",
@@ -57,6 +58,11 @@ RunFlags::RunFlags(Flags& flags) {
                      [&](const std::string& text) {
                        options.seed = parse_number<uint32_t>(text, "a whole number of 32 bits");
                      });
+  add_simulator_flag(flags, "boot-rom", "FILE", "start a BL602 from this dump of its ROM",
+                     [&](const std::string& path) {
+                       options.boot_rom = read_file(path);
+                       if (options.boot_rom.empty()) throw Error(path + " is empty");
+                     });
   flags.add_switch("spi-loopback", "wire each SPI controller's output to its input", options.spi_loopback);
   flags.add_switch("stats",
                    "print instructions, time asleep, deepest stack and longest masking of interrupts",
@@ -77,40 +83,61 @@ void RunFlags::add_simulator_flag(Flags& flags, const std::string& name, const s
   });
 }
 
+bool RunFlags::asks_for_simulator() const {
+  return simulate_ || simulation_.statistics || simulation_.spi_loopback;
+}
+
 bool RunFlags::uses_simulator(const target::Target& target) const {
-  const bool asked = simulate_ || simulation_.statistics || simulation_.spi_loopback;
+  const bool asked = asks_for_simulator();
   if (asked && target.simulator.empty())
     throw Error("these flags need the simulator, which has no model of target " + target.name);
   return asked || (target.emulator.empty() && !target.simulator.empty());
 }
 
 void RunFlags::prepare(build::Options& options) const {
-  if (!uses_simulator(options.target))
-    options.debug_info = false;  // Nothing reads it there, and it takes time to make.
-  else if (options.target.serial == "usb")
-    options.target.serial = "uart";
+  if (uses_simulator(options.target) && options.target.serial == "usb") options.target.serial = "uart";
 }
 
 int RunFlags::run_program(const target::Target& target, const std::string& elf) const {
-  if (!uses_simulator(target)) return build::run_in_emulator(target, elf, emulation_);
-  return sim::simulate_elf(target.simulator, elf, "the program", simulation_options());
+  return run_elf(target, elf, "the program");
 }
 
 int RunFlags::run_image(const target::Target& target, const std::string& path) const {
-  if (uses_simulator(target)) return sim::simulate_file(target.simulator, path, simulation_options());
-  if (image::format_of(path) != image::Format::elf)
+  if (image::format_of(path) == image::Format::elf) return run_elf(target, read_file(path), path);
+  if (!uses_simulator(target))
     throw Error("the emulator of target " + target.name + " takes only ELF files" +
                 (target.simulator.empty() ? "" : "; -simulate runs the other formats"));
-  const std::string elf = read_file(path);
-  image::read_elf(elf, path);  // Our refusal of a damaged file is clearer than the emulator's.
+  return simulate(
+      "", [&](const sim::Options& options) { return sim::simulate_file(target.simulator, path, options); });
+}
+
+void RunFlags::serve_debugger(const target::Target& target, const std::string& elf, uint16_t port) {
+  if (!uses_simulator(target) && !llvm::StringRef(target.emulator).contains("qemu"))
+    throw Error("the emulator of target " + target.name +
+                " is not QEMU, so it is not known how GDB connects");
+  simulation_.gdb_port = port;
+  emulation_.more_arguments = {"-S", "-gdb", "tcp:127.0.0.1:" + std::to_string(port)};
+  run_program(target, elf);
+}
+
+int RunFlags::run_elf(const target::Target& target, const std::string& elf, const std::string& name) const {
+  if (uses_simulator(target))
+    return simulate(elf, [&](const sim::Options& options) {
+      return sim::simulate_elf(target.simulator, elf, name, options);
+    });
+  image::read_elf(elf, name);  // Our refusal of a damaged file is clearer than the emulator's.
+  const FilteredOutput output(elf);
   return build::run_in_emulator(target, elf, emulation_);
 }
 
-sim::Options RunFlags::simulation_options() const {
+int RunFlags::simulate(const std::string& elf, const std::function<int(const sim::Options&)>& run) const {
+  debug::TraceFilter console = make_console_filter(elf);
+  const llvm::scope_exit finish([&] { console.finish(); });
   sim::Options options = simulation_;
+  options.console_output = [&](std::string_view text) { console.write(text); };
   // Someone at a terminal, with no end in view, wants a second to take a second.
   options.real_time = emulation_.real_time || (!options.duration && isatty(STDIN_FILENO) != 0);
-  return options;
+  return run(options);
 }
 
 }  // namespace vole::cli

@@ -22,12 +22,18 @@ class RunFlags {
   // Both give the firmware's exit status.
   int run_program(const target::Target& target, const std::string& elf) const;
   int run_image(const target::Target& target, const std::string& path) const;
+  // Runs the program under the control of a GDB that is to connect to this port of 127.0.0.1.
+  void serve_debugger(const target::Target& target, const std::string& elf, uint16_t port);
+
+  bool asks_for_simulator() const;
+  uint16_t gdb_port() const { return simulation_.gdb_port.value_or(0); }
 
  private:
   void add_simulator_flag(Flags& flags, const std::string& name, const std::string& placeholder,
                           const std::string& help, const std::function<void(const std::string&)>& take);
   bool uses_simulator(const target::Target& target) const;
-  sim::Options simulation_options() const;
+  int run_elf(const target::Target& target, const std::string& elf, const std::string& name) const;
+  int simulate(const std::string& elf, const std::function<int(const sim::Options&)>& run) const;
 
   sim::Options simulation_;
   build::EmulatorOptions emulation_;

@@ -76,6 +76,9 @@ void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& ma
 }
 
 std::string generate_code(llvm::Module& module, llvm::TargetMachine& machine, Output output) {
+  // LLVM would not save the return address around a call that never returns, which would end every backtrace.
+  for (llvm::Function& function : module)
+    if (!function.isIntrinsic()) function.removeFnAttr(llvm::Attribute::NoReturn);
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream out(code);
   {

@@ -5,7 +5,9 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Mem2Reg.h>
 
+#include "codegen/kernel.h"
 #include "codegen/stages.h"
 
 namespace vole::codegen {
@@ -48,6 +50,14 @@ const char* const late =
     "tailcallelim,"
     "simplifycfg<switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>),"
     "globaldce,constmerge,mergefunc";
+
+struct PromoteUnlessGo : llvm::PassInfoMixin<PromoteUnlessGo> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+    if (is_go_function(function) && !function.getName().starts_with("runtime."))
+      return llvm::PreservedAnalyses::all();
+    return llvm::PromotePass().run(function, analyses);
+  }
+};
 
 }  // namespace
 
@@ -106,7 +116,14 @@ void Optimizer::remove_dead_code(llvm::Module& module) { state_->run(module, "gl
 
 void Optimizer::simplify(llvm::Module& module) {
   if (state_->optimization == Optimization::none) {
-    state_->run(module, "always-inline,function(mem2reg,instsimplify,simplifycfg)");
+    state_->run(module, "always-inline");
+    // Go's variables stay in memory, where a debugger can always read and set them.
+    state_->run(module, [](llvm::PassBuilder& builder, llvm::ModulePassManager& passes) {
+      llvm::FunctionPassManager each;
+      each.addPass(PromoteUnlessGo());
+      llvm::cantFail(builder.parsePassPipeline(each, "instsimplify,simplifycfg"));
+      passes.addPass(llvm::createModuleToFunctionPassAdaptor(std::move(each)));
+    });
     return;
   }
   state_->run(module, [&](llvm::PassBuilder& builder, llvm::ModulePassManager& passes) {

@@ -96,7 +96,10 @@ void run_flasher(Words command, const target::Target& target, const Options& opt
   if (status != 0) throw Error(command[0] + " failed with status " + std::to_string(status));
 }
 
-Words openocd_command(const target::Target& target, const std::string& interface) {
+}  // namespace
+
+Words openocd_command(const target::Target& target, const std::string& programmer) {
+  const std::string& interface = programmer == "openocd" ? target.openocd_interface : programmer;
   if (interface.empty() || target.openocd_target.empty()) {
     throw Error("target " + target.name + " needs \"openocd-interface\" and \"openocd-target\" for OpenOCD");
   }
@@ -105,13 +108,8 @@ Words openocd_command(const target::Target& target, const std::string& interface
   if (!target.openocd_transport.empty())
     append(command, {"-c", "transport select " + target.openocd_transport});
   append(command, {"-f", "target/" + target.openocd_target + ".cfg"});
-  // The outer braces quote the path for Tcl.
-  append(command,
-         {"-c", std::string("program {{hex}}") + (target.openocd_verify ? " verify" : "") + " reset exit"});
   return command;
 }
-
-}  // namespace
 
 void flash_firmware(const target::Target& target, const Options& options, const Encoder& encode) {
   std::string method = options.programmer.empty() ? target.flash_method : options.programmer;
@@ -127,8 +125,11 @@ void flash_firmware(const target::Target& target, const Options& options, const 
     }
     run_flasher(split_command(target.flash_command), target, options, encode);
   } else {
-    run_flasher(openocd_command(target, method == "openocd" ? target.openocd_interface : method), target,
-                options, encode);
+    Words command = openocd_command(target, method);
+    // The outer braces quote the path for Tcl.
+    append(command,
+           {"-c", std::string("program {{hex}}") + (target.openocd_verify ? " verify" : "") + " reset exit"});
+    run_flasher(command, target, options, encode);
   }
 }
 

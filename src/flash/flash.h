@@ -20,6 +20,9 @@ struct Options {
 // The firmware in the format that a file name's extension asks for.
 using Encoder = std::function<std::string(const std::string& file_name)>;
 
+// Starts OpenOCD for the target's chip. `programmer` is "openocd" or one of its interfaces. Throws Error.
+std::vector<std::string> openocd_command(const target::Target& target, const std::string& programmer);
+
 // Throws Error.
 void flash_firmware(const target::Target& target, const Options& options, const Encoder& encode);
 

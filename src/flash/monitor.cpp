@@ -12,7 +12,6 @@
 namespace vole::flash {
 namespace {
 
-constexpr size_t longest_line = 4096;
 constexpr char control_c = 3;
 
 // While this lives, keys go to the board at once and without an echo. Ctrl-C becomes a key like the others,
@@ -47,23 +46,17 @@ std::string read_some(int descriptor) {
 
 }  // namespace
 
-void monitor(const std::string& port, uint32_t baud, const LineReader& explain) {
+void monitor(const std::string& port, uint32_t baud, const std::function<void(std::string_view)>& show) {
   SerialPort serial(port, baud);
   KeyByKey keyboard;
   llvm::errs() << "Connected to " << port << ". Press Ctrl-C to exit.\n";
   std::array<pollfd, 2> sources = {{{serial.descriptor(), POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}}};
   auto& [board, user] = sources;
-  std::string line;
   while (poll(sources.data(), sources.size(), -1) >= 0 || errno == EINTR) {
     if (board.revents != 0) {
       std::string bytes = read_some(board.fd);
       if (bytes.empty()) return;
-      for (char byte : bytes) {
-        llvm::outs() << byte;
-        if (byte == '\n') llvm::outs() << explain(std::exchange(line, {}));
-        if (byte != '\n' && byte != '\r' && line.size() < longest_line) line += byte;
-      }
-      llvm::outs().flush();
+      show(bytes);
     }
     if (user.revents != 0) {
       std::string keys = read_some(user.fd);

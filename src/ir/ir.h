@@ -59,7 +59,7 @@ struct Constant : Value {
 // clang-format off
 enum class Op : uint8_t {
   // Memory.
-  alloc,           // A new, zeroed `subject`. On the heap unless `on_stack`.
+  alloc,           // A new, zeroed `subject`. On the heap unless `on_stack`. `index` counts parameters from 1.
   alloc_bytes,     // (size, layout) on the heap; `subject`, if set, is the type of its elements.
   load,            // (address)
   store,           // (address, value)
@@ -139,6 +139,8 @@ struct Function : Symbol {
   std::vector<Block*> blocks;  // The entry comes first.
   uint32_t value_count = 0;
   uint32_t block_count = 0;
+  // For debuggers: each block of the source as a range of instructions' ids, outer ones first.
+  std::vector<std::pair<uint32_t, uint32_t>> scopes;
 
   std::function<void()> lower;         // Makes the body. Empty once it has run.
   std::string exported_as;             // Its name for C.

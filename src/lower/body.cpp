@@ -160,7 +160,10 @@ void Body::lower_function(const syntax::Field* receiver, const syntax::FuncType&
     size_t next = 0;
     const auto bind_parameter = [&](const syntax::Field& field) {
       Value* parameter = function.parameters[next++];
-      if (named(field)) store(declare(named(field)), parameter);
+      if (!named(field)) return;
+      Value* slot = declare(named(field));
+      slot->instruction()->index = next;
+      store(slot, parameter);
     };
     if (receiver) bind_parameter(*receiver);
     for (const syntax::Field& field : declared.parameters) bind_parameter(field);

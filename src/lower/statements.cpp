@@ -22,9 +22,30 @@ const types::Object* newly_declared(const syntax::Expr& expr) {
   return name && name->declares && !is_blank(expr) ? name->object : nullptr;
 }
 
+// Notes the instructions that are written while it lives.
+class SourceScope {
+ public:
+  explicit SourceScope(ir::Function& function) : function_(function), index_(function.scopes.size()) {
+    function.scopes.emplace_back(function.value_count, 0);
+  }
+  SourceScope(const SourceScope&) = delete;
+  SourceScope& operator=(const SourceScope&) = delete;
+  ~SourceScope() { function_.scopes[index_].second = function_.value_count; }
+
+ private:
+  ir::Function& function_;
+  size_t index_;
+};
+
+bool has_own_scope(Kind kind) {
+  return kind == Kind::if_stmt || kind == Kind::for_stmt || kind == Kind::range_stmt ||
+         kind == Kind::switch_stmt || kind == Kind::type_switch_stmt || kind == Kind::select_stmt;
+}
+
 }  // namespace
 
 void Body::statements(const std::vector<syntax::Stmt*>& list) {
+  const SourceScope scope(function);
   const uint16_t outer_depth = loop_depth;  // A label may raise it.
   for (const syntax::Stmt* each : list) statement(each);
   loop_depth = outer_depth;
@@ -33,6 +54,8 @@ void Body::statements(const std::vector<syntax::Stmt*>& list) {
 void Body::statement(const syntax::Stmt* statement) {
   if (!statement) return;
   position = statement->position;
+  std::optional<SourceScope> scope;
+  if (has_own_scope(statement->kind)) scope.emplace(function);
   switch (statement->kind) {
     case Kind::block: statements(statement->to<syntax::Block>().statements); break;
     case Kind::expr_stmt: evaluate(*statement->to<syntax::ExprStmt>().expr); break;

@@ -1,1 +1,1 @@
-vole_component(sim vole_support vole_image vole_svd)
+vole_component(sim vole_debug vole_support vole_image vole_svd)

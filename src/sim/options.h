@@ -33,6 +33,7 @@ struct Options {
   std::vector<unsigned> watched_pins;
   std::string trace_path;
   std::vector<I2cRegisterFile> i2c_devices;
+  std::string boot_rom;  // The bytes of a real chip's, to run in place of our stand-in. BL602 only.
   bool spi_loopback = false;
   bool statistics = false;
   bool real_time = false;  // Sleeps take as long on the host, and are not skipped.

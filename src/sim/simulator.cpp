@@ -49,6 +49,8 @@ void check_kinship(const MachineKind& kind, const image::Image& image, const std
 
 int run(const MachineKind& kind, const image::Image& image, const std::string& elf, const std::string& name,
         const Options& options) {
+  if (!options.boot_rom.empty() && kind.make != make_bl602)
+    throw Error("only the BL602's model can run a dump of its boot ROM");
   const std::unique_ptr<Machine> machine = kind.make(options);
   try {
     check_kinship(kind, image, elf);

@@ -35,8 +35,9 @@ constexpr uintptr_t largest_push = 128;
     frame = handler_stack;
     if (vole_uses_handlers) bottom = vole_interrupt_stack_bottom + 32;
   }
-  if (frame < reinterpret_cast<uintptr_t>(bottom) + largest_push) report_stack_overflow();
-  report_fault(reinterpret_cast<const uint32_t*>(frame)[stacked_pc]);
+  if (frame < reinterpret_cast<uintptr_t>(bottom) + largest_push) report_stack_overflow(bottom);
+  report_fault(exception_return, reinterpret_cast<const char*>(frame),
+               reinterpret_cast<const uint32_t*>(frame)[stacked_pc]);
 }
 
 }  // namespace
@@ -59,16 +60,19 @@ void guard_interrupt_stack() {
 
 }  // namespace vole
 
-// The interrupt stack may be what overflowed, so the report starts at its top again. A fault in a handler
-// has stacked its frame further down than the report reaches before reading it.
+// The report runs below a handler's frames, which the trace needs, unless the interrupt stack is nearly full.
+// Then it starts at the top again, and reads the fault's frame before it reaches that far.
 extern "C" [[gnu::naked]] void vole_fault() {
   asm volatile(
       "mrs r0, psp\n"
       "mrs r1, msp\n"
       "mov r2, lr\n"
+      "ldr r3, =%c2\n"
+      "cmp r1, r3\n"
+      "bhs 1f\n"
       "ldr r3, =%c1\n"
       "mov sp, r3\n"
-      "bl %c0\n"
+      "1: bl %c0\n"
       ".ltorg" ::"i"(vole::explain_fault),
-      "i"(vole_interrupt_stack_top));
+      "i"(vole_interrupt_stack_top), "i"(vole_interrupt_stack_bottom + 2 * vole::largest_push));
 }

@@ -4,7 +4,7 @@
 namespace vole {
 namespace {
 
-[[noreturn]] void explain_fault() {
+[[noreturn]] void explain_fault(uintptr_t link, const char* stack) {
   constexpr uint32_t load_access = 5;
   constexpr uint32_t store_access = 7;
   uint32_t cause = 0;
@@ -15,9 +15,10 @@ namespace {
   cause &= 0x800003FF;
   if ((cause == load_access || cause == store_access) && address >= vole_stack_guard &&
       address < vole_stack_bottom) {
-    report_stack_overflow();
+    report_stack_overflow(vole_stack_bottom);
   }
-  report_fault(instruction);
+  // A wild stack pointer must not lead the trace through the guard or the peripherals.
+  report_fault(link, stack < vole_stack_bottom ? vole_heap_end : stack, instruction);
 }
 
 }  // namespace
@@ -35,4 +36,6 @@ void guard_interrupt_stack() {}
 
 }  // namespace vole
 
-extern "C" void vole_fault() { vole::explain_fault(); }
+extern "C" void vole_exception(uintptr_t link, const char* stack) { vole::explain_fault(link, stack); }
+
+extern "C" void vole_fault() { vole::explain_fault(0, nullptr); }

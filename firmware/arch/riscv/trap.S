@@ -7,6 +7,7 @@
 #define INTEGER_REGISTERS a0, a1, a2, a3, a4, a5, a6, a7, ra, t0, t1, t2, t3, t4, t5, t6
 #define FLOAT_REGISTERS fa0, fa1, fa2, fa3, fa4, fa5, fa6, fa7, ft0, ft1, ft2, ft3, ft4, ft5, ft6, ft7, ft8, ft9, ft10, ft11
 
+  .equ saved_ra, 32
   .equ saved_sp, 64
   .equ saved_pc, 68
   .equ saved_status, 72
@@ -99,7 +100,12 @@ vole_trap_entry:
   andi t0, t0, 0x3FF
   li t1, cause_machine_ecall
   beq t0, t1, 3f
-  call vole_fault
+  lw a0, saved_ra(sp)
+  lw a1, saved_sp(sp)
+  bnez a1, 4f
+  addi a1, sp, frame_size
+4:
+  call vole_exception
   j .Lreturn
 3:
   andi t2, t2, interrupts_were_enabled

@@ -33,9 +33,11 @@ DebugInfo::DebugInfo(llvm::Module& module, const Sources& sources)
     : module_(module),
       sources_(sources),
       builder_(module),
+      // GDB trusts an index of names to cover the whole program, and C++ has none.
       unit_(builder_.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_Go),
-                                       builder_.createFile("<go>", ""), "Vole", /*isOptimized=*/true, "",
-                                       0)) {}
+                                       builder_.createFile("<go>", ""), "Vole", /*isOptimized=*/true, "", 0,
+                                       "", llvm::DICompileUnit::FullDebug, 0, true, false,
+                                       llvm::DICompileUnit::DebugNameTableKind::None)) {}
 
 llvm::DIFile* DebugInfo::file(const Location& location) {
   if (!location.file) return unit_->getFile();
@@ -53,21 +55,52 @@ void DebugInfo::enter(const ir::Function& source, llvm::Function& function) {
                               llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagOptimized);
   function.setSubprogram(subprogram_);
   last_location_ = nullptr;
+  find_scopes(source);
 }
 
-llvm::DILocation* DebugInfo::location(Position position) {
-  if (!last_location_ || position != last_position_) {
-    const Location at = sources_.locate(position);
-    last_position_ = position;
-    last_location_ = llvm::DILocation::get(module_.getContext(), at.line, at.column, subprogram_);
+// Only a block that declares something is described. The entry's variables belong to the whole function.
+void DebugInfo::find_scopes(const ir::Function& source) {
+  std::vector<const ir::Instruction*> variables(source.value_count);
+  for (const ir::Block* block : llvm::drop_begin(source.blocks)) {
+    for (const ir::Instruction* instruction : block->instructions)
+      if (instruction->op == ir::Op::alloc && !instruction->text.empty())
+        variables[instruction->id] = instruction;
+  }
+  std::vector<const ir::Instruction*> declares(source.scopes.size());
+  for (size_t i = source.scopes.size(); i-- > 0;) {
+    for (uint32_t id = source.scopes[i].first; id < source.scopes[i].second; ++id)
+      if (variables[id]) declares[i] = std::exchange(variables[id], nullptr);
+  }
+  scopes_.assign(source.value_count, subprogram_);
+  for (size_t i = 0; i < source.scopes.size(); ++i) {
+    if (!declares[i]) continue;
+    const auto [first, end] = source.scopes[i];
+    const Location at = sources_.locate(declares[i]->position);
+    std::fill(scopes_.begin() + first, scopes_.begin() + end,
+              builder_.createLexicalBlock(scopes_[first], subprogram_->getFile(), at.line, at.column));
+  }
+  for (const ir::Instruction* instruction : source.blocks[0]->instructions)
+    scopes_[instruction->id] = subprogram_;
+}
+
+llvm::DILocation* DebugInfo::location(const ir::Instruction& instruction) {
+  llvm::DILocalScope* scope = scopes_[instruction.id];
+  if (!last_location_ || instruction.position != last_position_ || scope != last_location_->getScope()) {
+    const Location at = sources_.locate(instruction.position);
+    last_position_ = instruction.position;
+    last_location_ = llvm::DILocation::get(module_.getContext(), at.line, at.column, scope);
   }
   return last_location_;
 }
 
 void DebugInfo::describe(const ir::Instruction& alloc, llvm::Value* address, llvm::BasicBlock* block) {
-  llvm::DILocation* at = location(alloc.position);
-  llvm::DILocalVariable* variable = builder_.createAutoVariable(
-      subprogram_, alloc.text, subprogram_->getFile(), at->getLine(), type(alloc.subject));
+  llvm::DILocation* at = location(alloc);
+  llvm::DIFile* source = subprogram_->getFile();
+  llvm::DIType* held = type(alloc.subject);
+  llvm::DILocalVariable* variable =
+      alloc.index == 0 ? builder_.createAutoVariable(at->getScope(), alloc.text, source, at->getLine(), held)
+                       : builder_.createParameterVariable(subprogram_, alloc.text, alloc.index, source,
+                                                          at->getLine(), held);
   if (alloc.on_stack) {
     builder_.insertDeclare(address, variable, builder_.createExpression(), at, block);
   } else {

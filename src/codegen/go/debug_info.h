@@ -15,13 +15,14 @@ class DebugInfo {
 
   void enter(const ir::Function& source, llvm::Function& function);
   // These two are about the function that was entered last.
-  llvm::DILocation* location(Position position);
+  llvm::DILocation* location(const ir::Instruction& instruction);
   void describe(const ir::Instruction& alloc, llvm::Value* address, llvm::BasicBlock* block);
 
   void describe(const ir::Global& source, llvm::GlobalVariable& variable);
   void finish();
 
  private:
+  void find_scopes(const ir::Function& source);
   llvm::DIFile* file(const Location& location);
   llvm::DIType* type(const ir::Type* type);
   llvm::DIType* make_type(const ir::Type* type);
@@ -33,6 +34,7 @@ class DebugInfo {
   llvm::DIBuilder builder_;
   llvm::DICompileUnit* unit_;
   llvm::DISubprogram* subprogram_ = nullptr;
+  std::vector<llvm::DILocalScope*> scopes_;  // By instruction.
   Position last_position_;
   llvm::DILocation* last_location_ = nullptr;
   llvm::DenseMap<const SourceFile*, llvm::DIFile*> files_;

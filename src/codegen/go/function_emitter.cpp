@@ -72,7 +72,7 @@ void FunctionEmitter::emit() {
   for (const ir::Block* block : source_.blocks) {
     builder_.SetInsertPoint(blocks_[block->id]);
     for (const Instruction* instruction : block->instructions) {
-      if (owner_.debug) builder_.SetCurrentDebugLocation(owner_.debug->location(instruction->position));
+      if (owner_.debug) builder_.SetCurrentDebugLocation(owner_.debug->location(*instruction));
       values_[instruction->id] = emit(*instruction);
     }
   }

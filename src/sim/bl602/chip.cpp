@@ -35,11 +35,16 @@ Chip::Chip(const Options& options)
   const std::span<uint8_t> ram = allocate(ram_end - ram_start, Fill::noise);
   for (uint32_t alias = 2; alias <= 5; ++alias) map((alias << 28) | ram_start, ram, true);
   map(0x40010000, allocate(4096, Fill::noise), true);
-  map(rom_base, allocate(128 * 1024, Fill::zeros), false);
+  const std::span<uint8_t> rom = allocate(128 * 1024, Fill::zeros);
+  if (has_real_rom() && options.boot_rom.size() != rom.size())
+    throw Error("a BL602's boot ROM has 131072 bytes, not " + std::to_string(options.boot_rom.size()));
+  std::ranges::copy(options.boot_rom, rom.begin());
+  map(rom_base, rom, false);
   map_flash(direct_body_offset);
   add_system(*this);
   add_serial_ports(*this);
   add_timers(*this);
+  add_security_engine(*this);
   add_adc(*this);
   add_dma(*this);
 }
@@ -59,7 +64,7 @@ void Chip::load(const image::Image& image) {
     if (image.segments().back().end() > flash_size) throw Error("it is larger than the 2 MiB of flash");
     const size_t size = image.segments().back().end();
     std::ranges::copy(image.read(0, size), flash_bytes.begin());
-    read_boot_image(flash_bytes.first(size));
+    if (!has_real_rom()) read_boot_image(flash_bytes.first(size));
     return;
   }
   image::Image program;
@@ -79,6 +84,10 @@ void Chip::boot() {
   reset_devices();
   if (bare_entry_) {
     apply({.entry = *bare_entry_}, direct_body_offset);
+    return;
+  }
+  if (has_real_rom()) {
+    hart.jump(rom_base);
     return;
   }
   try {
@@ -149,7 +158,8 @@ uint32_t Chip::setting(uint32_t address) { return read_peripheral(address).value
 
 const char* Chip::memory_obstacle(uint32_t address) {
   constexpr uint32_t cache_way = 8 * 1024, cache_end = 0x02010000, exchange_block = 4 * 1024;
-  if (address >> 24 == rom_base >> 24) return "the vendor's ROM and its drivers are not modelled";
+  if (address >> 24 == rom_base >> 24)
+    return has_real_rom() ? nullptr : "the vendor's ROM and its drivers are missing: -boot-rom takes a dump";
   if (address >> 24 == xip_address >> 24) {
     if (flash.busy()) return "flash is being written";
     return bit(setting(sf_ctrl_1), 28)

@@ -61,6 +61,7 @@ class Chip final : public Machine {
   const char* memory_obstacle(uint32_t address) override;
   bool write_read_only(uint32_t address, unsigned size, uint32_t value) override;
   uint32_t setting(uint32_t address);
+  bool has_real_rom() const { return !options.boot_rom.empty(); }
   void apply(const image::bl602::BootHeader& header, uint32_t flash_offset);
   bool hand_over_as_boot2();
 
@@ -84,6 +85,7 @@ class PresetDevice : public Device {
 void add_system(Chip& chip);
 void add_serial_ports(Chip& chip);
 void add_timers(Chip& chip);
+void add_security_engine(Chip& chip);
 void add_adc(Chip& chip);
 void add_dma(Chip& chip);
 

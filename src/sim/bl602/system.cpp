@@ -34,7 +34,9 @@ class AlwaysOn final : public ClockSwitches {
 
   bool crystal_runs() const { return bits(at(rf_top), 5, 4) == 3 && !settling_.armed(); }
 
-  uint32_t read(uint32_t offset) override { return at(offset) | flag(offset == tsen && crystal_runs(), 28); }
+  uint32_t read(uint32_t offset) override {
+    return offset == tsen ? merge_bits(at(offset), flag(crystal_runs(), 28), 1 << 28) : at(offset);
+  }
   void write(uint32_t offset, uint32_t value) override {
     if (offset == rf_top && bit(value & ~at(rf_top), 5)) settling_.fire_in(500 * microsecond);
     if (offset - scratch < 0x10) set_reset_value(offset, value);  // These outlast a reset.
@@ -225,7 +227,7 @@ class CacheController final : public PresetDevice {
  public:
   explicit CacheController(Chip& chip)
       : PresetDevice(chip, 0x40009000, 0x1000, {{0, 0}}, {{0, 0x06000f00}}) {}
-  uint32_t read(uint32_t offset) override { return at(offset) | flag(bit(at(offset), 2), 3); }
+  uint32_t read(uint32_t offset) override { return merge_bits(at(offset), at(offset) << 1, 1 << 3); }
   void write(uint32_t offset, uint32_t value) override {
     store(offset, value);
     chip_.forget_pages();
@@ -277,31 +279,6 @@ class FlashController final : public PresetDevice {
   }
 };
 
-// The security engine's generator, which makes 32 bytes at each trigger.
-class RandomNumbers final : public PresetDevice {
- public:
-  explicit RandomNumbers(Chip& chip)
-      : PresetDevice(chip, 0x40004200, 0x100, {{control, last_word}}), busy_(scheduler_, [this] {
-          for (uint32_t word = first_word; word <= last_word; word += 4) at(word) = chip_.random();
-        }) {}
-
-  uint32_t read(uint32_t offset) override { return at(offset) | flag(offset == control && busy_.armed(), 0); }
-  void write(uint32_t offset, uint32_t value) override {
-    if (offset != control) return;
-    at(control) = value & 0x804;
-    if (bits(value, 2, 1) == 3) busy_.fire_in(5 * microsecond);
-    if (!bit(value, 3)) return;
-    for (uint32_t word = first_word; word <= last_word; word += 4) at(word) = 0;
-  }
-
- private:
-  static constexpr uint32_t control = 0, first_word = 8, last_word = 0x24;
-
-  void on_reset() override { busy_.cancel(); }
-
-  Timer busy_;
-};
-
 }  // namespace
 
 void add_system(Chip& chip) {
@@ -310,7 +287,6 @@ void add_system(Chip& chip) {
   chip.global = &chip.add<Glb>(chip, power, chip.add<AlwaysOn>(chip));
   chip.add<CacheController>(chip);
   chip.add<FlashController>(chip);
-  chip.add<RandomNumbers>(chip);
   // Fuses that are all blank, and whose loading is always done.
   chip.add<PresetDevice>(chip, 0x40007000, 0x1000, Offsets{{0, 0x7c}, {0x800, 0x814}},
                          PresetDevice::Values{{0x800, 2}});

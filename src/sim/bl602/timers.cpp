@@ -139,7 +139,7 @@ class Pwm final : public PresetDevice {
   }
 
   uint32_t read(uint32_t offset) override {
-    return at(offset) | flag(offset % stride == config && bit(at(offset), 6), 7);
+    return offset % stride == config ? merge_bits(at(offset), at(offset) << 1, stopped) : at(offset);
   }
 
   void write(uint32_t offset, uint32_t value) override {
@@ -158,6 +158,7 @@ class Pwm final : public PresetDevice {
   static constexpr unsigned channel_count = 5;
   static constexpr uint32_t interrupts = 0, stride = 0x20, divider = 0, rise = 4, fall = 8, period = 0xc,
                             config = 0x10, interrupt = 0x14;
+  static constexpr uint32_t stopped = 1 << 7;
 
   struct Channel {
     Channel(Scheduler& scheduler, std::function<void()> action)

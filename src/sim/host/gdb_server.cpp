@@ -74,6 +74,11 @@ void GdbServer::before_step(Core& core) {
 
 void GdbServer::after_step(Core& core) {
   if (&core == stepping_) stop_before_next_step_ = &core;
+  for (Watchpoint& watched : watchpoints_) {
+    if (std::ranges::equal(watched.memory, watched.before)) continue;
+    stop(core, sigtrap, "watch:" + llvm::utohexstr(watched.address) + ";");
+    return;
+  }
 }
 
 void GdbServer::poll() {
@@ -91,18 +96,20 @@ void GdbServer::stop_for_good(Core& core, const std::string& message) {
 
 void GdbServer::report_exit(int status) { send("W" + to_hex(static_cast<uint8_t>(status))); }
 
-void GdbServer::stop(Core& core, uint8_t signal) {
+void GdbServer::stop(Core& core, uint8_t signal, const std::string& reason) {
   machine_.console.flush();
   selected_ = &core;
   stepping_ = stop_before_next_step_ = nullptr;
-  stop_reply_ = "T" + to_hex(signal) + "thread:" + thread_id(&core) + ";";
+  stop_reply_ = "T" + to_hex(signal) + reason + "thread:" + thread_id(&core) + ";";
   if (debugger_waits_) send(stop_reply_);
   debugger_waits_ = true;
   while (const std::optional<std::string> packet = receive()) {
     const std::optional<std::string> reply = answer(*packet);
-    if (!reply) return;
+    if (!reply) break;
     send(*reply);
   }
+  for (Watchpoint& watched : watchpoints_)
+    watched.before.assign(watched.memory.begin(), watched.memory.end());
 }
 
 std::string GdbServer::thread_id(const Core* core) const {
@@ -145,7 +152,8 @@ std::optional<std::string> GdbServer::answer(const std::string& packet) {
     case 'T': return thread(arguments.str()) != nullptr ? "OK" : failure;
     case 'Z':
     case 'z':
-      // Declining a watchpoint makes GDB offer to step and compare.
+      if (first == "2")
+        return set_watchpoint(number(rest), number(rest.split(',').second), packet.front() == 'Z');
       if (first != "0" && first != "1") return "";
       std::erase(breakpoints_, number(rest));
       if (packet.front() == 'Z') breakpoints_.push_back(number(rest));
@@ -178,10 +186,34 @@ std::string GdbServer::answer_query(const std::string& packet) {
     const uint32_t size = number(query.split(',').second);
     return (left.size() > size ? "m" : "l") + left.take_front(size).str();
   }
+  if (query.consume_front("qRcmd,"))
+    return run_monitor_command(llvm::fromHex(query.take_while(llvm::isHexDigit)));
   if (query == "qfThreadInfo") return machine_.cores().size() == 1 ? "m1" : "m1,2";
   if (query == "qsThreadInfo") return "l";
   if (query == "qC") return "QC" + thread_id(selected_);
   return "";
+}
+
+// Only a change is seen, whoever made it.
+std::string GdbServer::set_watchpoint(uint32_t address, uint32_t size, bool on) {
+  const std::span<const uint8_t> memory = machine_.memory_at(address);
+  if (memory.size() < size) return failure;
+  std::erase_if(watchpoints_,
+                [&](const Watchpoint& old) { return old.address == address && old.memory.size() == size; });
+  if (on) watchpoints_.push_back({.address = address, .memory = memory.first(size)});
+  return "OK";
+}
+
+// As OpenOCD spells it.
+std::string GdbServer::run_monitor_command(const std::string& command) {
+  if (command != "reset" && command != "reset halt")
+    return to_hex("the simulator's only command is: reset\n");
+  try {
+    machine_.boot();
+  } catch (const Violation& violation) {
+    return to_hex(std::string(violation.what()) + "\n");
+  }
+  return "OK";
 }
 
 // The first word and the count of words of a register in the description. ARM's d0 to d15 have two.
@@ -278,6 +310,7 @@ void GdbServer::send_bytes(const std::string& bytes) {
 void GdbServer::disconnect() {
   if (socket_ >= 0) close(std::exchange(socket_, -1));
   breakpoints_.clear();
+  watchpoints_.clear();
 }
 
 }  // namespace vole::sim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,10 +31,18 @@ class GdbServer final : public Observer {
   bool connected() const { return socket_ >= 0; }
 
  private:
-  void stop(Core& core, uint8_t signal);
+  struct Watchpoint {
+    uint32_t address = 0;
+    std::span<const uint8_t> memory;
+    std::vector<uint8_t> before;
+  };
+
+  void stop(Core& core, uint8_t signal, const std::string& reason = "");
   // No reply means that the firmware is to run.
   std::optional<std::string> answer(const std::string& packet);
   std::string answer_query(const std::string& packet);
+  std::string set_watchpoint(uint32_t address, uint32_t size, bool on);
+  std::string run_monitor_command(const std::string& command);
   void resume(const std::string& actions);
   std::string read_registers(unsigned first, unsigned count);
   std::string write_registers(unsigned first, const std::string& digits);
@@ -57,6 +66,7 @@ class GdbServer final : public Observer {
   bool debugger_waits_ = false;
   std::string stop_reply_;
   std::vector<uint32_t> breakpoints_;
+  std::vector<Watchpoint> watchpoints_;
 };
 
 }  // namespace vole::sim

@@ -30,6 +30,7 @@ class Simulation {
   void connect_pins();
   void apply_stimuli();
   void run_until_done();
+  void drain_console();
   void run_cores();
   void sleep();
   void serve_host();
@@ -121,6 +122,7 @@ int Simulation::run() {
     scheduler_.set_running(nullptr);
     const std::string message = violation.what() + whereabouts() + earlier_fault();
     if (debugger_) debugger_->stop_for_good(*last_core_, message);
+    drain_console();
     finish();
     throw Error(message);
   }
@@ -135,10 +137,18 @@ void Simulation::run_until_done() {
     run_cores();
     if (turn % 64 == 0) serve_host();
   }
-  // A UART goes on sending what it was given after the core has stopped.
+  if (machine_.exit_status()) drain_console();
+}
+
+// A UART goes on sending what it was given after the core has stopped.
+void Simulation::drain_console() {
   const Time patience = later(scheduler_.now(), 60 * second);
-  while (machine_.exit_status() && machine_.console.bytes_in_flight > 0 && scheduler_.next_due() < patience)
-    scheduler_.advance_to(scheduler_.next_due());
+  try {
+    while (machine_.console.bytes_in_flight > 0 && scheduler_.next_due() < patience)
+      scheduler_.advance_to(scheduler_.next_due());
+  } catch (const Violation& violation) {
+    report(std::string("warning: after the end of the run, ") + violation.what());
+  }
 }
 
 // Gives a turn to the core that is furthest behind. Timers fire once every waking core has reached them.

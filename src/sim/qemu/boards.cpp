@@ -1,9 +1,10 @@
-// As much of four QEMU boards as the test targets use: memory, the core's own timer, a console and a way
+// As much of four QEMU boards as the test targets use: memory, timers, a console and a way
 // to exit. One ELF then runs on both, which is how the cores are checked.
 
 #include "sim/arm/cortex_m.h"
 #include "sim/board/machine.h"
 #include "sim/machines.h"
+#include "sim/qemu/timers.h"
 #include "sim/riscv/hart.h"
 
 namespace vole::sim {
@@ -37,10 +38,18 @@ class CmsdkUart final : public InstantUart {
  public:
   explicit CmsdkUart(Machine& machine) : InstantUart(machine, 0x40004000, 0x1000, {{0, 8}, {0x10, 0x10}}) {}
   uint32_t read(uint32_t offset) override {
-    if (offset == 4) return flag(has_input(), 1);
-    return offset == 0 ? take_input() : at(offset);
+    // A byte comes only once the status has been asked for, so that a read to start reception loses none.
+    if (offset == 4) {
+      received_ = has_input();
+      return flag(received_, 1);
+    }
+    if (offset == 0 && std::exchange(received_, false)) at(0) = take_input();
+    return at(offset);
   }
   void write(uint32_t offset, uint32_t value) override { offset == 0 ? put(value) : store(offset, value); }
+
+ private:
+  bool received_ = false;
 };
 
 class Nrf51Uart final : public InstantUart {
@@ -156,6 +165,7 @@ std::unique_ptr<Machine> make_lm3s6965evb(const Options& options) {
   board->add_memory(0, 256 * kib, false);
   board->add_memory(0x20000000, 64 * kib, true);
   board->add<Pl011>(*board);
+  add_stellaris_timer(*board);
   board->set_frequency(12'500'000);
   return board;
 }
@@ -166,6 +176,7 @@ std::unique_ptr<Machine> make_microbit(const Options& options) {
   board->add_memory(0, 16 * mib, false);
   board->add_memory(0x20000000, 224 * mib, true);
   board->add<Nrf51Uart>(*board);
+  add_nrf51_timer(*board);
   board->set_frequency(16'000'000);
   return board;
 }
@@ -177,6 +188,7 @@ std::unique_ptr<Machine> make_mps2_an386(const Options& options) {
   board->add_memory(0x20000000, 4 * mib, true);
   board->add_memory(0x21000000, 16 * mib, true);
   board->add<CmsdkUart>(*board);
+  add_cmsdk_timer(*board);
   board->set_frequency(25'000'000);
   return board;
 }

@@ -58,25 +58,25 @@ TEST_F(Board, TalksToTheMonitor) {
   ASSERT_EQ(pipe(keys), 0);
   int own_input = dup(STDIN_FILENO);
   dup2(keys[0], STDIN_FILENO);
-  std::atomic<bool> explained = false;
+  std::atomic<bool> all_shown = false;
   char received = 0;
   std::thread firmware([&] {
     wait_for_speed(B9600);
     std::string text = "one\r\ntwo\n";
     if (write(keys[1], "k", 1) == 1 && read(end, &received, 1) == 1 &&
         write(end, text.data(), text.size()) > 0) {
-      wait_for_board([&] { return explained.load(); });
+      wait_for_board([&] { return all_shown.load(); });
     }
     unplug();
   });
-  testing::internal::CaptureStdout();
-  monitor(port, 9600, [&](const std::string& line) {
-    explained = line == "two";
-    return "<" + line + ">";
+  std::string shown;
+  monitor(port, 9600, [&](std::string_view bytes) {
+    shown += bytes;
+    all_shown = shown.ends_with("two\n");
   });
   firmware.join();
   dup2(own_input, STDIN_FILENO);
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "one\r\n<one>two\n<two>");
+  EXPECT_EQ(shown, "one\r\ntwo\n");
   EXPECT_EQ(received, 'k');
 }
 

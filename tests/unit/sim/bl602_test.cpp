@@ -136,6 +136,24 @@ TEST_F(Bl602, PwmAndAdc) {
   EXPECT_EQ(read(0x40002004), 0x374000U);
 }
 
+// The vendor's driver reads, changes and writes such registers, and then waits for the status.
+TEST_F(Bl602, StatusBitsIgnoreWhatIsWrittenBack) {
+  write({{0x4000a430, 0x48}});
+  EXPECT_EQ(read(0x4000a430), 0xc8U);
+  write({{0x4000a430, 0x88}, {0x40009000, 0x0308}});
+  EXPECT_EQ(read(0x4000a430), 0x08U);
+  EXPECT_EQ(read(0x40009000), 0x0300U);
+}
+
+// FIPS 180-4's first example, "abc".
+TEST_F(Bl602, TheSecurityEngineHashesPaddedBlocks) {
+  for (uint32_t offset = 0; offset < 64; offset += 4) write({{0x42020000 + offset, 0}});
+  write(
+      {{0x42020000, 0x80636261}, {0x4202003c, 0x18000000}, {0x40004004, 0x42020000}, {0x40004000, 0x10022}});
+  EXPECT_EQ(read(0x40004010), 0xbf1678baU);
+  EXPECT_EQ(read(0x4000402c), 0xad1500f2U);
+}
+
 TEST_F(Bl602, NothingIsFetchedFromFlashWhileItIsWritten) {
   write({{0x4000b004, 0xe3600000}, {0x4000b00c, 0x06000000}, {0x4000b008, 0x08000002}, {0x4000b008, 0}});
   write({{0x4000b700, 0x5a}, {0x4000b00c, 0x02003000}, {0x4000b008, 0x0d840002}, {0x4000b004, 0xf3600000}});

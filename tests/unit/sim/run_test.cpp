@@ -59,6 +59,15 @@ TEST(Strictness, InstructionsThatACoreLacksFault) {
       mentions(run("lm3s6965evb", "uxtab r0, r1, r2"), "the last fault was the instruction 0xfa51f082"));
 }
 
+TEST(Strictness, TheUartStillSendsItsLastWords) {
+  const Outcome outcome = run_elf("bl602", for_bl602(R"(
+    .macro put address, value; li t0, \address; li t1, \value; sw t1, 0(t0); .endm
+    put 0x40000120, 0x0b030703; put 0x400000c0, 0x76543212; put 0x4000a000, 0x1705
+    put 0x4000a088, 'o'; put 0x4000a088, 'k'; fmv.w.x f0, a0)"));
+  EXPECT_TRUE(mentions(outcome.error, "the FPU off"));
+  EXPECT_EQ(outcome.console, "ok");
+}
+
 TEST(Strictness, ABadBoot2IsRefused) {
   const std::string elf = assemble(".space 300", {"--target=thumbv6m-none-eabi"}, 0x10000000);
   EXPECT_TRUE(mentions(run_elf("rp2040", elf).error, "boot2's checksum is 0x00000000"));

@@ -1,0 +1,1 @@
+vole_component(debug vole_support vole_image)
