@@ -1,5 +1,6 @@
 // The atomic operations that a core lacks: all of them on ARMv6-M, and the 64-bit ones everywhere.
 // Code generation invents these calls after link-time optimisation, so this file is compiled to machine code.
+#include <stddef.h>
 #include <stdint.h>
 
 #include "kernel/cpu.h"
@@ -86,4 +87,43 @@ ATOMICS(uint16_t, 2)
 ATOMICS(uint32_t, 4)
 #endif
 ATOMICS(uint64_t, 8)
+}
+
+// Objects of any other size, or misaligned ones. Interrupts stay masked while the bytes are copied.
+#define ANY_SIZE(Result, name, parameters)                     \
+  Result vole_atomic_##name parameters asm("__atomic_" #name); \
+  Result vole_atomic_##name parameters
+
+extern "C" {
+
+ANY_SIZE(void, load, (size_t size, const void* object, void* result, int /*order*/)) {
+  const Indivisible indivisible;
+  __builtin_memcpy(result, object, size);
+}
+
+ANY_SIZE(void, store, (size_t size, void* object, const void* value, int /*order*/)) {
+  const Indivisible indivisible;
+  __builtin_memcpy(object, value, size);
+}
+
+ANY_SIZE(void, exchange, (size_t size, char* object, const char* value, char* result, int /*order*/)) {
+  const Indivisible indivisible;
+  // `value` and `result` may be one buffer.
+  for (size_t index = 0; index != size; ++index) {
+    const char old = object[index];
+    object[index] = value[index];
+    result[index] = old;
+  }
+}
+
+ANY_SIZE(bool, compare_exchange,
+         (size_t size, void* object, void* expected, const void* desired, int /*success*/, int /*failure*/)) {
+  const Indivisible indivisible;
+  const bool is_expected = __builtin_memcmp(object, expected, size) == 0;
+  __builtin_memcpy(is_expected ? object : expected, is_expected ? desired : object, size);
+  return is_expected;
+}
+
+// The compiler answers by itself wherever the CPU's own instructions serve.
+ANY_SIZE(bool, is_lock_free, (size_t /*size*/, const void* /*object*/)) { return false; }
 }

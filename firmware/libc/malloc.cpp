@@ -66,6 +66,13 @@ void* memalign(size_t alignment, size_t bytes) {
   return is_power_of_two(alignment) ? allocate(bytes, alignment) : fail(EINVAL);
 }
 
+// Go's objects count too.
+struct mallinfo mallinfo() {
+  vole::HeapStatistics heap{};
+  vole_heap_statistics(&heap);
+  return {.arena = heap.size, .uordblks = heap.used_bytes, .fordblks = heap.size - heap.used_bytes};
+}
+
 void* aligned_alloc(size_t alignment, size_t bytes) { return memalign(alignment, bytes); }
 
 int posix_memalign(void** result, size_t alignment, size_t bytes) {

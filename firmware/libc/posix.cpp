@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -18,6 +19,10 @@ using vole::system_call;
 
 constexpr long second = 1'000'000'000;
 
+// Nanoseconds from the kernel's clock to the date that the program has set.
+int64_t date_offset = 0;
+#pragma clang diagnostic ignored "-Watomic-alignment"  // It is wider than the CPU, and the kernel sees to that.
+
 int fail(int error) {
   errno = error;
   return -1;
@@ -29,6 +34,15 @@ long with_errno(long result) {
 }
 
 long address(const void* pointer) { return reinterpret_cast<long>(pointer); }
+
+bool is_clock(clockid_t clock) { return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC; }
+
+bool is_valid(const timespec& time) { return time.tv_sec >= 0 && time.tv_nsec >= 0 && time.tv_nsec < second; }
+
+long read_clock(clockid_t clock, vole::LinuxTime& now) {
+  const long number = clock == CLOCK_REALTIME ? vole::linux_clock_realtime : vole::linux_clock_monotonic;
+  return with_errno(system_call(SYS_clock_gettime64, number, address(&now)));
+}
 
 }  // namespace
 
@@ -62,6 +76,7 @@ int isatty(int file) { return file >= 0 && file <= 2; }
 off_t lseek(int file, off_t /*offset*/, int /*whence*/) { return fail(isatty(file) ? ESPIPE : EBADF); }
 int open(const char* /*path*/, int /*flags*/, ...) { return fail(ENOENT); }
 int stat(const char* /*path*/, struct stat* /*status*/) { return fail(ENOENT); }
+int rename(const char* /*from*/, const char* /*to*/) { return fail(ENOENT); }
 int unlink(const char* /*path*/) { return fail(ENOENT); }
 
 int fstat(int file, struct stat* status) {
@@ -77,6 +92,17 @@ void _exit(int status) {
 
 pid_t getpid() { return system_call(SYS_getpid); }
 
+// The drivers have these, where there are drivers.
+[[gnu::weak]] bool vole_has_secure_random();
+[[gnu::weak]] void vole_fill_random(uint8_t* bytes, size_t count);
+
+int getentropy(void* bytes, size_t count) {
+  if (vole_has_secure_random == nullptr || !vole_has_secure_random()) return fail(ENOSYS);
+  if (count > 256) return fail(EIO);
+  vole_fill_random(static_cast<uint8_t*>(bytes), count);
+  return 0;
+}
+
 // This is how abort ends. The status is what a shell would report.
 int kill(pid_t /*process*/, int signal) {
   if (signal != 0) _exit(128 + signal);
@@ -84,12 +110,31 @@ int kill(pid_t /*process*/, int signal) {
 }
 
 int clock_gettime(clockid_t clock, timespec* time) {
-  if (clock != CLOCK_REALTIME && clock != CLOCK_MONOTONIC) return fail(EINVAL);
+  if (!is_clock(clock)) return fail(EINVAL);
   vole::LinuxTime now{};
-  const long number = clock == CLOCK_REALTIME ? vole::linux_clock_realtime : vole::linux_clock_monotonic;
-  const long result = system_call(SYS_clock_gettime64, number, address(&now));
+  const long result = read_clock(clock, now);
+  if (const int64_t offset = __atomic_load_n(&date_offset, __ATOMIC_RELAXED); clock == CLOCK_REALTIME && offset != 0) {
+    const uint64_t total = now.seconds * second + now.nanoseconds + offset;
+    now = {static_cast<int64_t>(total / second), static_cast<int64_t>(total % second)};
+  }
   *time = {now.seconds, static_cast<long>(now.nanoseconds)};
-  return with_errno(result);
+  return result;
+}
+
+int clock_settime(clockid_t clock, const timespec* time) {
+  constexpr int64_t latest = 9'000'000'000;  // Nanoseconds from 1970 overflow in 2262.
+  if (clock != CLOCK_REALTIME || !is_valid(*time) || time->tv_sec > latest) return fail(EINVAL);
+  vole::LinuxTime now{};
+  const long result = read_clock(clock, now);
+  __atomic_store_n(&date_offset, (time->tv_sec - now.seconds) * second + time->tv_nsec - now.nanoseconds, __ATOMIC_RELAXED);
+  return result;
+}
+
+int settimeofday(const timeval* time, const struct timezone* /*zone*/) {
+  if (time == nullptr) return 0;
+  if (time->tv_usec < 0 || time->tv_usec >= 1'000'000) return fail(EINVAL);
+  const timespec precise{time->tv_sec, time->tv_usec * 1000};
+  return clock_settime(CLOCK_REALTIME, &precise);
 }
 
 int gettimeofday(timeval* time, void* /*zone*/) {
@@ -109,7 +154,7 @@ clock_t times(tms* spent) {
 
 // Blocks the thread, with all its tasks. Nothing cuts it short.
 int nanosleep(const timespec* delay, timespec* /*remaining*/) {
-  if (delay->tv_sec < 0 || delay->tv_nsec < 0 || delay->tv_nsec >= second) return fail(EINVAL);
+  if (!is_valid(*delay)) return fail(EINVAL);
   constexpr int64_t longest = INT64_MAX / second - 1;
   const int64_t seconds = delay->tv_sec < longest ? delay->tv_sec : longest;
   vole::block(vole::sleep(vole::seconds(seconds) + vole::nanoseconds(delay->tv_nsec)));

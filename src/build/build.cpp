@@ -7,7 +7,9 @@
 #include "build/clang.h"
 #include "build/device.h"
 #include "build/go_program.h"
+#include "build/inputs.h"
 #include "build/link.h"
+#include "codegen/library.h"
 #include "codegen/native_symbols.h"
 #include "image/bl602_header.h"
 #include "image/boot2.h"
@@ -18,43 +20,6 @@
 
 namespace vole::build {
 namespace {
-
-struct Inputs {
-  Strings go;  // A package, or .go files.
-  Strings foreign;
-  Strings objects;  // Object files and archives.
-};
-
-void sort_folder(const std::string& folder, Inputs& inputs) {
-  Strings files = files_in(absolute_path(folder));
-  if (std::ranges::any_of(files, [](const std::string& path) { return extension(path) == ".go"; })) {
-    inputs.go.push_back(folder);
-    return;
-  }
-  std::erase_if(
-      files, [](const std::string& path) { return !language_of(path) || file_name(path).starts_with('.'); });
-  if (files.empty()) throw Error(folder + " has no Go, C, C++ or assembly files");
-  append(inputs.foreign, files);
-}
-
-Inputs sort_inputs(const Strings& arguments) {
-  Inputs inputs;
-  for (const std::string& argument : arguments.empty() ? Strings{"."} : arguments) {
-    if (is_folder(argument)) {
-      sort_folder(argument, inputs);
-    } else if (language_of(argument)) {
-      if (!is_file(argument)) throw Error("cannot read " + argument + ": No such file or directory");
-      inputs.foreign.push_back(absolute_path(argument));
-    } else if (extension(argument) == ".a" || extension(argument) == ".o") {
-      inputs.objects.push_back(argument);
-    } else if (is_file(argument) && extension(argument) != ".go") {
-      throw Error(argument + " is not a Go, C, C++ or assembly file");
-    } else {
-      inputs.go.push_back(argument);
-    }
-  }
-  return inputs;
-}
 
 // The FreeRTOS layer is compiled only for the programs that use it.
 Strings freertos_sources() {
@@ -74,7 +39,31 @@ void write_compile_commands(const Options& options, const Strings& sources) {
   Strings firmware = firmware_sources(options.target);
   append(firmware, files_in(data_path("firmware/libcxx")));
   append(firmware, freertos_sources());
+  for (const std::string& path : files_in(data_path("firmware/rom"))) {
+    if (language_of(path)) firmware.push_back(path);
+  }
   write_file(options.compile_commands, compilation_database(options, sources, firmware));
+}
+
+// Shows the ROM what the program defines, and then adds the code that calls it.
+void add_rom(const Options& options, codegen::Program& program, std::vector<ObjectFile>& objects) {
+  Strings defined;
+  for (const codegen::Bitcode& file : program.bitcode) append(defined, codegen::defined_functions(file));
+  codegen::NativeSymbols native;
+  for (const ObjectFile& file : objects)
+    native.add_objects(codegen::summarize_symbols(file.content, file.name));
+  defined.insert(defined.end(), native.object_definitions().begin(), native.object_definitions().end());
+  if (program.fill) {
+    program.fill = [fill = std::move(program.fill), &rom = *options.rom,
+                    defined](llvm::Module& module) mutable {
+      fill(module);
+      append(defined, codegen::defined_functions(module));
+      rom.review(defined);
+    };
+  } else {
+    options.rom->review(defined);
+  }
+  add_compiled(compile_files(options, options.rom->sources, Origin::firmware), program.bitcode, objects);
 }
 
 }  // namespace
@@ -101,16 +90,11 @@ std::string build_program(const Options& given) {
     for (CompiledFile& file : compile_files(options, freertos_sources(), Origin::firmware))
       compiled_files.push_back(std::move(file));
   }
-  for (CompiledFile& file : compiled_files) {
-    if (is_native(file.path)) {
-      objects.push_back({file.path, std::move(file.content)});
-    } else {
-      program.bitcode.push_back({file.path, std::move(file.content)});
-    }
-  }
+  add_compiled(std::move(compiled_files), program.bitcode, objects);
   for (const std::string& path : inputs.objects)
     (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
 
+  if (options.rom) add_rom(options, program, objects);
   add_cxx_library(options, program.bitcode);
   Firmware firmware = build_firmware(options);
   codegen::NativeSymbols native;
@@ -133,7 +117,7 @@ std::string build_program(const Options& given) {
   objects.insert(objects.begin(), {"the program", std::move(compiled.object)});
   std::string elf = link(options, compiled.stacks, objects, libraries);
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
-  return elf;
+  return options.rom ? finish_with_rom(*options.rom, elf) : elf;
 }
 
 void check_program(const Options& options) {

@@ -100,6 +100,17 @@ std::vector<CompiledFile> compile_files(const Options& options, const Strings& p
   return files;
 }
 
+void add_compiled(std::vector<CompiledFile> files, std::vector<codegen::Bitcode>& bitcode,
+                  std::vector<ObjectFile>& objects) {
+  for (CompiledFile& file : files) {
+    if (is_native(file.path)) {
+      objects.push_back({file.path, std::move(file.content)});
+    } else {
+      bitcode.push_back({file.path, std::move(file.content)});
+    }
+  }
+}
+
 std::string compilation_database(const Options& options, const Strings& program, const Strings& firmware) {
   generate_register_headers(options.target);
   llvm::json::Array entries;

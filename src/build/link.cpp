@@ -6,6 +6,7 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "build/toolchain.h"
@@ -19,21 +20,26 @@ LLD_HAS_DRIVER(elf)
 namespace vole::build {
 namespace {
 
+// LLD replaces the files that it writes, which rules out one in memory.
+std::string temporary_file(const char* ending) {
+  llvm::SmallString<128> path;
+  if (std::error_code failure = llvm::sys::fs::createTemporaryFile("vole", ending, path))
+    throw Error("cannot make a temporary file: " + failure.message());
+  return std::string(path);
+}
+
 // In this process, since starting another that loads LLVM takes longer than a small link.
 ProcessResult run_lld(const Strings& command) {
   std::vector<const char*> arguments;
   for (const std::string& argument : command) arguments.push_back(argument.c_str());
-  llvm::SmallString<128> path;
-  if (std::error_code failure = llvm::sys::fs::createTemporaryFile("vole", "elf", path)) {
-    throw Error("cannot make a temporary file: " + failure.message());
-  }
+  const std::string path = temporary_file("elf");
   llvm::FileRemover remover(path);
   // A full disk would be a signal, not an error, if the file were mapped.
   append(arguments, {"--no-mmap-output-file", "-o", path.c_str()});
   ProcessResult result;
   llvm::raw_string_ostream errors(result.errors);
   result.status = lld::lldMain(arguments, errors, errors, {{lld::Gnu, &lld::elf::link}}).retCode;
-  if (result.status == 0) result.output = read_file(std::string(path));
+  if (result.status == 0) result.output = read_file(path);
   return result;
 }
 
@@ -55,13 +61,14 @@ std::string describe_overflow(llvm::StringRef messages, const target::Target& ta
          " has";
 }
 
-// A stack is as large as its bound. Where there is none, or -stack-size is given, the target says.
+// A stack is as large as its bound. The target says where there is none, where -stack-size is given, and
+// where start-up calls a ROM, whose depth is unknown.
 Strings stack_flags(const Options& options, const codegen::StackBounds& stacks) {
   uint32_t size = options.target.stack_size.value_or(0);
   // The top of the main stack that goroutines leave to main, so that its frames need not be copied.
   uint32_t main_part = size / 256 * 16;
   std::optional<uint32_t> goroutines = stacks.goroutines ? stacks.goroutines->bytes : 0;
-  if (!options.stack_size_given && stacks.main.bytes && goroutines) {
+  if (!options.stack_size_given && !options.rom && stacks.main.bytes && goroutines) {
     main_part = stacks.goroutines ? std::min(*stacks.main.bytes, 512U) : 0;
     size = std::max(*stacks.main.bytes, main_part + *goroutines);
   }
@@ -92,10 +99,10 @@ Strings layout_flags(const Options& options, const codegen::StackBounds& stacks)
 
 }  // namespace
 
-std::string link(const Options& options, const codegen::StackBounds& stacks,
-                 const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
-  Strings command = {"ld.lld", "--gc-sections", "--nmagic", "-O2", "--threads=1", "--error-limit=0"};
-  append(command, layout_flags(options, stacks));
+Linked run_linker(const target::Target& target, const Strings& flags, const std::vector<ObjectFile>& objects,
+                  const std::vector<ObjectFile>& libraries, bool with_map) {
+  Strings command = {"ld.lld", "--threads=1", "--error-limit=0"};
+  append(command, flags);
   std::deque<MemoryFile> files;
   Strings names;
   auto add = [&](const std::vector<ObjectFile>& inputs) {
@@ -108,21 +115,38 @@ std::string link(const Options& options, const codegen::StackBounds& stacks,
   command.emplace_back("--start-lib");
   add(libraries);
   command.emplace_back("--end-lib");
-  append(command, system_libraries(options.target));
+  append(command, system_libraries(target));
+  const std::string map = with_map ? temporary_file("map") : "";
+  const llvm::FileRemover remover(map, with_map);
+  if (with_map) command.push_back("-Map=" + map);
 
   ProcessResult result = run_lld(command);
-  std::string messages = result.errors;
-  // Longest first, since descriptor 1 is a prefix of descriptor 12.
-  for (size_t index = files.size(); index-- > 0;)
-    messages = replace_all(messages, files[index].path(), names[index]);
-  messages = replace_all(messages, "ld.lld: ", "");
-  if (result.status == 0) {
-    llvm::errs() << messages;
-    return std::move(result.output);
-  }
-  if (std::string overflow = describe_overflow(messages, options.target); !overflow.empty())
-    throw Error(overflow);
+  const auto with_names = [&](std::string text) {
+    // Longest first, since descriptor 1 is a prefix of descriptor 12.
+    for (size_t index = files.size(); index-- > 0;)
+      text = replace_all(text, files[index].path(), names[index]);
+    return text;
+  };
+  std::string messages = replace_all(with_names(result.errors), "ld.lld: ", "");
+  if (result.status == 0) return {std::move(result.output), messages, with_map ? with_names(read_file(map)) : ""};
+  if (std::string overflow = describe_overflow(messages, target); !overflow.empty()) throw Error(overflow);
   throw SourceErrors(messages.empty() ? "error: the linker stopped without a message\n" : messages);
+}
+
+std::string link(const Options& options, const codegen::StackBounds& stacks,
+                 const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
+  Strings flags = {"--gc-sections", "--nmagic", "-O2"};
+  append(flags, layout_flags(options, stacks));
+  if (options.rom) {
+    flags.emplace_back("--defsym=vole_stack_guard_log2=0");  // Until the layout is known.
+    const LinkerFlags more =
+        flags_to_avoid(*options.rom, run_linker(options.target, flags, objects, libraries).file);
+    flags.insert(std::ranges::find(flags, "-T"), more.before_script.begin(), more.before_script.end());
+    append(flags, more.after_script);
+  }
+  Linked linked = run_linker(options.target, flags, objects, libraries);
+  llvm::errs() << linked.warnings;
+  return std::move(linked.file);
 }
 
 }  // namespace vole::build

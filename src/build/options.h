@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "build/rom_use.h"
 #include "codegen/backend.h"
 #include "load/test_options.h"
 #include "support/error.h"
@@ -30,6 +31,7 @@ struct Options {
   std::string print_allocs;               // A pattern for the functions whose heap allocations are listed.
   std::optional<load::TestOptions> test;  // Build the package's tests.
   std::map<std::string, std::vector<std::string>> source_flags;  // For single files, by path.
+  std::optional<RomUse> rom;
   std::string dump_folder;
   std::string compile_commands;  // Where to write the compilation database, if anywhere.
 };

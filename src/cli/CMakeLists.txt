@@ -1,4 +1,4 @@
-vole_component(cli vole_build vole_flash vole_sim vole_size)
+vole_component(cli vole_build vole_flash vole_rom vole_sim vole_size)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS VOLE_VERSION="${PROJECT_VERSION}")
 
 add_executable(vole main.cpp)

@@ -32,6 +32,7 @@ constexpr auto commands = std::to_array<Command>({
     {"monitor", "[file.elf]", "Show a board's console", monitor_command},
     {"partitions", "table", "List or write a BL602 partition table, or all of its flash", partitions_command},
     {"ports", "", "List the USB serial ports, and the boards that they may be", ports_command},
+    {"rom", "[package | files]", "Build a library that programs share from ROM", rom_command},
     {"run", "[package | files | image]", "Build a program and run it on an emulated board", run_command},
     {"svd", "file.svd", "Turn a vendor's SVD file into a register table", svd_command},
     {"targets", "", "List the targets", targets_command},

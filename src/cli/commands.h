@@ -18,6 +18,7 @@ int list_command(Flags& flags, const Arguments& arguments);
 int monitor_command(Flags& flags, const Arguments& arguments);
 int partitions_command(Flags& flags, const Arguments& arguments);
 int ports_command(Flags& flags, const Arguments& arguments);
+int rom_command(Flags& flags, const Arguments& arguments);
 int run_command(Flags& flags, const Arguments& arguments);
 int svd_command(Flags& flags, const Arguments& arguments);
 int targets_command(Flags& flags, const Arguments& arguments);

@@ -30,7 +30,10 @@ int flash_command(Flags& flags, const Arguments& arguments) {
             openocd_commands);
   flags.add("ocd-output", "", "accepted for TinyGo's sake: OpenOCD's output is always shown",
             [](const std::string& /*value*/) {});
+  bool keep_rom = false;
+  flags.add_switch("keep-rom", "write only the program, since the board has the library of -rom", keep_rom);
   build::Options options = build_flags.options(flags.parse(arguments));
+  if (options.rom && !keep_rom) options.rom->image = build::RomImage::if_in_flash;
   how.port = port_flags.port();
   if (!openocd_commands.empty()) {
     options.target.openocd_commands.clear();

@@ -10,8 +10,11 @@ int run_command(Flags& flags, const Arguments& arguments) {
   BuildFlags build_flags(flags);
   RunFlags run_flags(flags);
   build::Options options = build_flags.options(flags.parse(arguments));
-  if (options.inputs.size() == 1 && image::format_of(options.inputs[0]))
-    return run_flags.run_image(options.target, options.inputs[0]);
+  if (options.inputs.size() == 1 && image::format_of(options.inputs[0])) {
+    if (!options.rom) return run_flags.run_image(options.target, options.inputs[0]);
+    return run_flags.run_program(options.target,
+                                 build::load_with_rom(*options.rom, options.target, options.inputs[0]));
+  }
   run_flags.prepare(options);
   return run_flags.run_program(options.target, build::build_program(options));
 }

@@ -95,6 +95,7 @@ bool RunFlags::uses_simulator(const target::Target& target) const {
 }
 
 void RunFlags::prepare(build::Options& options) const {
+  if (options.rom) options.rom->image = build::RomImage::always;
   if (uses_simulator(options.target) && options.target.serial == "usb") options.target.serial = "uart";
 }
 

@@ -7,6 +7,7 @@
 // CHECK: to stderr
 // CHECK: atexit
 // CHECK: destructor
+#define _DEFAULT_SOURCE
 #include <errno.h>
 #include <fenv.h>
 #include <ieeefp.h>
@@ -44,6 +45,10 @@ static void try_heap(void) {
   EXPECT(kept != NULL && (uintptr_t)kept % 256 == 0);
   free(kept);
   free(NULL);
+  const size_t used = mallinfo().uordblks;
+  kept = malloc(1000);
+  EXPECT(mallinfo().uordblks >= used + 1000);
+  free(kept);
 
   // Far more in all than the smallest target has.
   for (int i = 0; i < 200; i++) {
@@ -71,6 +76,13 @@ static void try_time(void) {
   EXPECT((clock() - ticks) * 2 / CLOCKS_PER_SEC == 5 && time(NULL) >= 2);
   delay.tv_nsec = 1000000000;
   EXPECT(nanosleep(&delay, NULL) == -1 && errno == EINVAL);
+
+  const struct timeval date = {4102444799, 900000};
+  EXPECT(settimeofday(&date, NULL) == 0 && usleep(200000) == 0);
+  const time_t now = time(NULL);
+  EXPECT(now == 4102444800 && gmtime(&now)->tm_year == 200);
+  EXPECT(clock_gettime(CLOCK_MONOTONIC, &delay) == 0 && delay.tv_sec < 10);
+  EXPECT(clock_settime(CLOCK_MONOTONIC, &delay) == -1 && errno == EINVAL);
 }
 
 static jmp_buf place;
@@ -107,6 +119,19 @@ static void try_jumps(void) {
 
 static void try_atomics(void) {
   TRY_ATOMIC(uint8_t) TRY_ATOMIC(uint16_t) TRY_ATOMIC(uint32_t) TRY_ATOMIC(uint64_t)
+
+  typedef struct {
+    int parts[5];
+  } Wide;
+  static _Atomic Wide wide;
+  Wide first = {{1, 2, 3, 4, 5}}, seen = {{1, 2, 3, 4, 0}}, second = {{6, 7, 8, 9, 10}};
+#pragma clang diagnostic ignored "-Watomic-alignment"
+  atomic_store(&wide, first);
+  EXPECT(!atomic_compare_exchange_strong(&wide, &seen, second) && seen.parts[4] == 5);
+  EXPECT(atomic_compare_exchange_strong(&wide, &seen, second) && !atomic_is_lock_free(&wide));
+  seen = atomic_exchange(&wide, first);
+  second = atomic_load(&wide);
+  EXPECT(seen.parts[4] == 10 && second.parts[4] == 5);
 }
 
 static void try_floating_point(void) {
@@ -132,6 +157,9 @@ static void try_system_calls(void) {
   EXPECT(syscall(9999) == -1 && errno == ENOSYS);
   EXPECT(write(7, "x", 1) == -1 && errno == EBADF);
   EXPECT(fopen("file", "r") == NULL && errno == ENOENT);
+  EXPECT(rename("file", "other") == -1 && errno == ENOENT);
+  char entropy[8];
+  EXPECT(getentropy(entropy, sizeof entropy) == -1 && errno == ENOSYS);
 #ifdef __riscv
   // Linux's own number for ENOSYS, and no other register changes.
   register long result __asm__("a0") = 0;

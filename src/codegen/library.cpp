@@ -1,0 +1,112 @@
+#include "codegen/library.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "codegen/stages.h"
+#include "support/error.h"
+
+namespace vole::codegen {
+namespace {
+
+std::unique_ptr<llvm::Module> open_lazily(const Bitcode& file, llvm::LLVMContext& context) {
+  auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(file.content, file.name), context);
+  if (!module)
+    throw Error("cannot read the bitcode of " + file.name + ": " + llvm::toString(module.takeError()));
+  return std::move(*module);
+}
+
+void keep_error(const llvm::DiagnosticInfo* info, void* errors) {
+  if (info->getSeverity() != llvm::DS_Error) return;
+  llvm::raw_string_ostream out(*static_cast<std::string*>(errors));
+  llvm::DiagnosticPrinterRawOStream printer(out);
+  info->print(printer);
+}
+
+void add_go(llvm::Module& module, const Library& library) {
+  library.fill(module);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    if (library.optimization >= Optimization::size) function.addFnAttr(llvm::Attribute::OptimizeForSize);
+    if (library.optimization == Optimization::smallest) function.addFnAttr(llvm::Attribute::MinSize);
+  }
+  llvm::appendToGlobalCtors(module, module.getFunction("vole_go_main"), /*Priority=*/65535);
+}
+
+void add_references(const llvm::User& user, std::set<std::string>& names) {
+  for (const llvm::Value* operand : user.operand_values()) {
+    if (llvm::isa_and_nonnull<llvm::GlobalValue>(operand)) {
+      names.insert(operand->getName().str());
+    } else if (llvm::isa_and_nonnull<llvm::ConstantExpr, llvm::ConstantAggregate>(operand)) {
+      add_references(*llvm::cast<llvm::User>(operand), names);
+    }
+  }
+}
+
+References find_references(const llvm::Module& module) {
+  References references;
+  for (const llvm::GlobalValue& value : module.global_values()) {
+    if (value.isDeclaration()) continue;
+    std::set<std::string>& names = references[value.getName().str()];
+    add_references(value, names);
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(&value)) {
+      for (const llvm::Instruction& instruction : llvm::instructions(function))
+        add_references(instruction, names);
+    }
+  }
+  return references;
+}
+
+}  // namespace
+
+JoinedLibrary join_library(const Library& library) {
+  llvm::LLVMContext context;
+  std::string errors;
+  context.setDiagnosticHandlerCallBack(keep_error, &errors);
+  llvm::Module module("library", context);
+  const std::unique_ptr<llvm::Module> sample = open_lazily(library.bitcode.at(0), context);
+  module.setTargetTriple(sample->getTargetTriple());
+  module.setDataLayout(sample->getDataLayout());
+  if (library.fill) add_go(module, library);
+  llvm::Linker linker(module);
+  for (const Bitcode& file : library.bitcode) {
+    if (linker.linkInModule(open_lazily(file, context))) throw Error(file.name + ": " + errors);
+  }
+
+  internalize(module, *library.native, library.exports);
+  for (const std::string& name : library.replaceable) {
+    llvm::GlobalValue* value = module.getNamedValue(name);
+    if (!value || value->isDeclarationForLinker() || value->hasLocalLinkage()) continue;
+    value->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+    if (auto* function = llvm::dyn_cast<llvm::Function>(value))
+      function->removeFnAttr(llvm::Attribute::AlwaysInline);
+  }
+
+  JoinedLibrary joined{.references = find_references(module)};
+  llvm::raw_string_ostream out(joined.bitcode);
+  llvm::WriteBitcodeToFile(module, out);
+  return joined;
+}
+
+std::vector<std::string> defined_functions(const llvm::Module& module) {
+  std::vector<std::string> names;
+  for (const llvm::GlobalValue& value : module.global_values()) {
+    if (!value.isDeclarationForLinker() && !value.hasLocalLinkage() && value.getValueType()->isFunctionTy() &&
+        !value.hasLinkOnceLinkage())
+      names.push_back(value.getName().str());
+  }
+  return names;
+}
+
+std::vector<std::string> defined_functions(const Bitcode& file) {
+  llvm::LLVMContext context;
+  return defined_functions(*open_lazily(file, context));
+}
+
+}  // namespace vole::codegen
