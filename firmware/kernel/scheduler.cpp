@@ -437,13 +437,16 @@ void yield_thread() {
   reschedule();
 }
 
-}  // namespace vole
+namespace {
 
-// The report runs in the margin, as the stack pointer may be far outside the stack.
-[[gnu::noinline, gnu::cold]] static void vole_frame_overflows(char* limit) {
-  if (vole::in_interrupt()) return;
-  vole::call_on_stack([] { vole::report_stack_overflow(vole::stack_limits[vole::this_core()]); }, limit);
+// The report runs in the margin, as the stack pointer may be far outside the stack. Functions of this
+// namespace get no check of their own.
+[[gnu::noinline, gnu::cold]] void frame_overflows(char* limit) {
+  if (!in_interrupt()) call_on_stack([] { report_stack_overflow(stack_limits[this_core()]); }, limit);
 }
+
+}  // namespace
+}  // namespace vole
 
 // The interrupt stack lies below the threads' own, so only a stack pointer that has just passed the limit
 // counts.
@@ -452,6 +455,6 @@ void vole_check_frame(const char* stack_pointer, size_t local_bytes) {
   char* limit = vole::stack_limits[vole::this_core()];
   if (reinterpret_cast<uintptr_t>(limit) - reinterpret_cast<uintptr_t>(stack_pointer) <
       local_bytes + unchecked_bytes) [[unlikely]] {
-    vole_frame_overflows(limit);
+    vole::frame_overflows(limit);
   }
 }

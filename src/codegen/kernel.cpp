@@ -181,14 +181,19 @@ uint64_t local_bytes(llvm::Function& function) {
   return bytes;
 }
 
+// In C's style, or in namespace vole: a function, a const method, or a lambda within either.
+bool is_kernel_function(llvm::StringRef name) {
+  const auto prefixes = {"vole_", "_ZN4vole", "_ZNK4vole", "_ZZN4vole", "_ZZNK4vole"};
+  return llvm::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+}
+
 // Each stack has a margin for the kernel's own calls, and for a last small frame.
 bool needs_stack_check(llvm::Function& function) {
   constexpr uint64_t small_frame = 64;
   if (function.isDeclaration() || function.hasFnAttribute(llvm::Attribute::Naked)) return false;
   if (is_only_a_vector(function)) return false;
   if (local_bytes(function) > small_frame) return true;
-  llvm::StringRef name = function.getName();
-  bool kernel = name.starts_with("vole_") || name.starts_with("_ZN4vole") || name.starts_with("_ZNK4vole");
+  const bool kernel = is_kernel_function(function.getName());
   return !kernel && llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     return call && !call->isInlineAsm() && !llvm::isa<llvm::IntrinsicInst>(call);
