@@ -4,9 +4,6 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/DiagnosticHandler.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
@@ -15,6 +12,7 @@
 
 #include <future>
 
+#include "codegen/bitcode_context.h"
 #include "codegen/c_locals.h"
 #include "codegen/go/live_bases.h"
 #include "codegen/kernel.h"
@@ -27,53 +25,6 @@ namespace vole::codegen {
 namespace {
 
 using ModulePointer = std::unique_ptr<llvm::Module>;
-
-// An LLVM context that keeps its errors for us to throw, since exceptions must not pass through LLVM.
-class Session {
- public:
-  Session() {
-    context.setDiagnosticHandlerCallBack(
-        [](const llvm::DiagnosticInfo* info, void* errors) {
-          if (info->getSeverity() != llvm::DS_Error) return;
-          llvm::raw_string_ostream out(*static_cast<std::string*>(errors));
-          llvm::DiagnosticPrinterRawOStream printer(out);
-          info->print(printer);
-          out << "\n";
-        },
-        &errors_);
-  }
-
-  void check(const std::string& prefix = {}) const {
-    if (!errors_.empty()) throw Error(prefix + llvm::StringRef(errors_).trim().str());
-  }
-
-  ModulePointer open(std::string_view bitcode, const std::string& name) {
-    auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, name), context);
-    if (!module)
-      throw Error("cannot read the bitcode of " + name + ": " + llvm::toString(module.takeError()));
-    return std::move(*module);
-  }
-
-  ModulePointer empty_like(const llvm::Module& sample) {
-    auto module = std::make_unique<llvm::Module>("program", context);
-    module->setTargetTriple(sample.getTargetTriple());
-    module->setDataLayout(sample.getDataLayout());
-    return module;
-  }
-
-  void link_all(llvm::Module& module, const std::vector<Bitcode>& files) {
-    llvm::Linker linker(module);
-    for (const Bitcode& file : files) {
-      linker.linkInModule(open(file.content, file.name));
-      check(file.name + ": ");
-    }
-  }
-
-  llvm::LLVMContext context;
-
- private:
-  std::string errors_;
-};
 
 void verify(const llvm::Module& module) {
   std::string problems;
@@ -156,36 +107,37 @@ struct MachineCode {
   std::string frames;  // As -fstack-usage lists them.
 };
 
-MachineCode generate_object(const Session& session, llvm::Module& module, llvm::TargetMachine& machine) {
+MachineCode generate_object(const BitcodeContext& reader, llvm::Module& module,
+                            llvm::TargetMachine& machine) {
   MemoryFile frames;
   machine.Options.StackUsageOutput = frames.path();
   std::string object = generate_code(module, machine, Output::object);
-  session.check();
+  reader.check();
   return {std::move(object), frames.read()};
 }
 
 MachineCode compile_half(const SecondHalf& half, const std::unique_ptr<llvm::TargetMachine>& machine) {
-  Session session;
-  return generate_object(session, *read_half(half, session.context), *machine);
+  BitcodeContext reader;
+  return generate_object(reader, *read_half(half, reader.context), *machine);
 }
 
 }  // namespace
 
 CompiledProgram compile_program(const Program& program, const Options& options, DumpFolder& dumps) {
   const NativeSymbols& native = *program.native;
-  Session session;
-  ModulePointer firmware = session.open(program.firmware, "the firmware");
+  BitcodeContext reader;
+  ModulePointer firmware = reader.open(program.firmware, "the firmware");
   std::unique_ptr<llvm::TargetMachine> machine = make_machine(*firmware, options.optimization);
-  ModulePointer module = session.empty_like(*firmware);
+  ModulePointer module = reader.empty_like(*firmware);
 
   if (program.fill) {
-    session.context.setDiscardValueNames(!dumps.enabled());
+    reader.context.setDiscardValueNames(!dumps.enabled());
     program.fill(*module);
     dump(*module, "llvm-go.ll", dumps);
     verify(*module);
     mark_go_functions(*module);
   }
-  session.link_all(*module, program.bitcode);
+  reader.link_all(*module, program.bitcode);
   mark_c_functions(*module);
   if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") &&
       !has(*module, native, "vole_start")) {
@@ -202,7 +154,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   yield_to_objects(*firmware, native, /*weak_only=*/false);
   declare_native_needs(*module, *firmware, native, roots);
   llvm::Linker::linkModules(*module, std::move(firmware), llvm::Linker::LinkOnlyNeeded);
-  session.check();
+  reader.check();
 
   if (!options.debug_info) llvm::StripDebugInfo(*module);
   resolve_weak_references(*module, native);
@@ -236,16 +188,16 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   std::future<MachineCode> second_job;
   if (std::optional<SecondHalf> half = options.may_split ? split_off_half(*module, native) : std::nullopt)
     second_job = std::async(std::launch::async, compile_half, std::move(*half), copy_machine(*machine));
-  MachineCode first = generate_object(session, *module, *machine);
+  MachineCode first = generate_object(reader, *module, *machine);
   MachineCode second = second_job.valid() ? second_job.get() : MachineCode{};
   return {std::move(first.object), bound_stacks(*module, first.frames + second.frames),
           std::move(second.object)};
 }
 
 JoinedBitcode join_bitcode(const std::vector<Bitcode>& files) {
-  Session session;
-  ModulePointer module = session.empty_like(*session.open(files.at(0).content, files[0].name));
-  session.link_all(*module, files);
+  BitcodeContext reader;
+  ModulePointer module = reader.empty_like(*reader.open(files.at(0).content, files[0].name));
+  reader.link_all(*module, files);
   JoinedBitcode joined{.with_debug_info = to_bitcode(*module)};
   llvm::StripDebugInfo(*module);
   joined.without_debug_info = to_bitcode(*module);

@@ -1,33 +1,15 @@
 #include "codegen/library.h"
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "codegen/bitcode_context.h"
 #include "codegen/stages.h"
-#include "support/error.h"
 
 namespace vole::codegen {
 namespace {
-
-std::unique_ptr<llvm::Module> open_lazily(const Bitcode& file, llvm::LLVMContext& context) {
-  auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(file.content, file.name), context);
-  if (!module)
-    throw Error("cannot read the bitcode of " + file.name + ": " + llvm::toString(module.takeError()));
-  return std::move(*module);
-}
-
-void keep_error(const llvm::DiagnosticInfo* info, void* errors) {
-  if (info->getSeverity() != llvm::DS_Error) return;
-  llvm::raw_string_ostream out(*static_cast<std::string*>(errors));
-  llvm::DiagnosticPrinterRawOStream printer(out);
-  info->print(printer);
-}
 
 void add_go(llvm::Module& module, const Library& library) {
   library.fill(module);
@@ -66,18 +48,12 @@ References find_references(const llvm::Module& module) {
 }  // namespace
 
 JoinedLibrary join_library(const Library& library) {
-  llvm::LLVMContext context;
-  std::string errors;
-  context.setDiagnosticHandlerCallBack(keep_error, &errors);
-  llvm::Module module("library", context);
-  const std::unique_ptr<llvm::Module> sample = open_lazily(library.bitcode.at(0), context);
-  module.setTargetTriple(sample->getTargetTriple());
-  module.setDataLayout(sample->getDataLayout());
+  BitcodeContext reader;
+  const Bitcode& sample = library.bitcode.at(0);
+  const std::unique_ptr<llvm::Module> owned = reader.empty_like(*reader.open(sample.content, sample.name));
+  llvm::Module& module = *owned;
   if (library.fill) add_go(module, library);
-  llvm::Linker linker(module);
-  for (const Bitcode& file : library.bitcode) {
-    if (linker.linkInModule(open_lazily(file, context))) throw Error(file.name + ": " + errors);
-  }
+  reader.link_all(module, library.bitcode);
 
   internalize(module, *library.native, library.exports);
   for (const std::string& name : library.replaceable) {
@@ -105,8 +81,8 @@ std::vector<std::string> defined_functions(const llvm::Module& module) {
 }
 
 std::vector<std::string> defined_functions(const Bitcode& file) {
-  llvm::LLVMContext context;
-  return defined_functions(*open_lazily(file, context));
+  BitcodeContext reader;
+  return defined_functions(*reader.open(file.content, file.name));
 }
 
 }  // namespace vole::codegen
