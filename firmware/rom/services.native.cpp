@@ -14,6 +14,12 @@ rom_lib::Services rom_lib_services;
   __builtin_trap();
 }
 
+// The end of a panic. The program's ELF file does not describe the ROM's frames, so there is no trace.
+[[gnu::weak, noreturn]] void vole_die() {
+  vole_console_write("\n", 1);
+  vole_exit(2);
+}
+
 [[gnu::weak, noreturn]] void _exit(int status) { vole_exit(status); }
 [[gnu::weak, noreturn]] void abort() { vole_exit(134); }
 [[gnu::weak]] void __cxa_pure_virtual() { abort(); }

@@ -1,13 +1,18 @@
 #include "build/link.h"
 
+#include <fcntl.h>
 #include <lld/Common/Driver.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Errno.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
+#include <future>
 
 #include "build/toolchain.h"
 #include "support/files.h"
@@ -20,26 +25,46 @@ LLD_HAS_DRIVER(elf)
 namespace vole::build {
 namespace {
 
-// LLD replaces the files that it writes, which rules out one in memory.
-std::string temporary_file(const char* ending) {
-  llvm::SmallString<128> path;
-  if (std::error_code failure = llvm::sys::fs::createTemporaryFile("vole", ending, path))
-    throw Error("cannot make a temporary file: " + failure.message());
-  return std::string(path);
-}
+// A path for LLD to write to. It would replace a file in memory, and map one on disk, so that a full disk
+// became a signal. To a pipe it can only write.
+class PipedOutput {
+ public:
+  PipedOutput() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + llvm::sys::StrError());
+    content_ = std::async(std::launch::async, [end = ends_[0]] {
+      llvm::SmallString<0> bytes;
+      llvm::cantFail(llvm::sys::fs::readNativeFileToEOF(end, bytes));
+      close(end);
+      return std::string(bytes);
+    });
+  }
+  PipedOutput(const PipedOutput&) = delete;
+  PipedOutput& operator=(const PipedOutput&) = delete;
+  ~PipedOutput() {
+    if (content_.valid()) close(ends_[1]);
+  }
+
+  std::string path() const { return "/proc/self/fd/" + std::to_string(ends_[1]); }
+  std::string take() {
+    close(ends_[1]);
+    return content_.get();
+  }
+
+ private:
+  std::array<int, 2> ends_ = {};
+  std::future<std::string> content_;
+};
 
 // In this process, since starting another that loads LLVM takes longer than a small link.
-ProcessResult run_lld(const Strings& command) {
+ProcessResult run_lld(Strings command) {
+  PipedOutput output;
+  append(command, {"-o", output.path()});
   std::vector<const char*> arguments;
   for (const std::string& argument : command) arguments.push_back(argument.c_str());
-  const std::string path = temporary_file("elf");
-  llvm::FileRemover remover(path);
-  // A full disk would be a signal, not an error, if the file were mapped.
-  append(arguments, {"--no-mmap-output-file", "-o", path.c_str()});
   ProcessResult result;
   llvm::raw_string_ostream errors(result.errors);
   result.status = lld::lldMain(arguments, errors, errors, {{lld::Gnu, &lld::elf::link}}).retCode;
-  if (result.status == 0) result.output = read_file(path);
+  result.output = output.take();
   return result;
 }
 
@@ -105,6 +130,11 @@ Linked run_linker(const target::Target& target, const Strings& flags, const std:
   append(command, flags);
   std::deque<MemoryFile> files;
   Strings names;
+  // LLD would take a byte-order mark for a directive.
+  if (auto script = std::ranges::find(command, "-T"); script != command.end()) {
+    names.push_back(*++script);
+    *script = files.emplace_back(without_byte_order_mark(read_file(*script))).path();
+  }
   auto add = [&](const std::vector<ObjectFile>& inputs) {
     for (const ObjectFile& input : inputs) {
       command.push_back(files.emplace_back(input.content).path());
@@ -116,9 +146,8 @@ Linked run_linker(const target::Target& target, const Strings& flags, const std:
   add(libraries);
   command.emplace_back("--end-lib");
   append(command, system_libraries(target));
-  const std::string map = with_map ? temporary_file("map") : "";
-  const llvm::FileRemover remover(map, with_map);
-  if (with_map) command.push_back("-Map=" + map);
+  PipedOutput map;
+  if (with_map) command.push_back("-Map=" + map.path());
 
   ProcessResult result = run_lld(command);
   const auto with_names = [&](std::string text) {
@@ -128,7 +157,7 @@ Linked run_linker(const target::Target& target, const Strings& flags, const std:
     return text;
   };
   std::string messages = replace_all(with_names(result.errors), "ld.lld: ", "");
-  if (result.status == 0) return {std::move(result.output), messages, with_map ? with_names(read_file(map)) : ""};
+  if (result.status == 0) return {std::move(result.output), messages, with_names(map.take())};
   if (std::string overflow = describe_overflow(messages, target); !overflow.empty()) throw Error(overflow);
   throw SourceErrors(messages.empty() ? "error: the linker stopped without a message\n" : messages);
 }

@@ -8,6 +8,7 @@
 
 #include "image/image.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace vole::image {
 namespace {
@@ -38,8 +39,7 @@ std::array<uint8_t, 4> big_endian(uint32_t value) {
 }  // namespace
 
 Image read_hex(std::string_view content, const std::string& path) {
-  llvm::StringRef text = content;
-  text.consume_front("\xEF\xBB\xBF");
+  llvm::StringRef text = without_byte_order_mark(content);
   Image image;
   uint32_t base = 0;
   size_t number = 0;

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "load/goroot.h"
+#include "support/text.h"
 
 namespace vole::load {
 namespace {
@@ -124,8 +125,7 @@ Verdict BuildTags::judge(std::string_view text) const {
   bool old_style = true;
   bool old_style_so_far = true;
 
-  StringRef rest = text;
-  rest.consume_front("\xEF\xBB\xBF");
+  StringRef rest = without_byte_order_mark(text);
   while (!rest.empty()) {
     if (rest.ltrim(" \t\r").starts_with("/*")) {
       rest = rest.ltrim().drop_front(2).split("*/").second;

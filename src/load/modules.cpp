@@ -7,6 +7,7 @@
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/process.h"
+#include "support/text.h"
 
 namespace vole::load {
 namespace {
@@ -41,8 +42,7 @@ Modules::Modules(std::string goroot, std::string folder)
   if (root_.empty()) return;
   const std::string path = root_ + "/go.mod";
   const std::string text = read_file(path);
-  StringRef content = text;
-  content.consume_front("\xEF\xBB\xBF");
+  StringRef content = without_byte_order_mark(text);
 
   language_version_ = unstated_version;
   for (const StringRef line : llvm::split(content, '\n')) {

@@ -31,13 +31,12 @@ std::string plain_object(const std::string& object) {
 
 std::string program_archive(build::Options options, const Manifest& manifest, Calls calls) {
   options.optimization = codegen::Optimization::smallest;
-  build::Strings sources = {generated_file("expected.s", expectation_assembly(manifest, calls)),
+  const Architecture architecture = architecture_of(options.target, manifest.bti);
+  build::Strings sources = {generated_file("expected.s", expectation_assembly(manifest, architecture, calls)),
                             data_path("firmware/rom/start.native.cpp"),
                             data_path("firmware/rom/fallback.native.cpp")};
-  if (calls == Calls::table) {
-    const Architecture architecture = architecture_of(options.target, manifest.bti);
+  if (calls == Calls::table)
     sources.push_back(generated_file("wrappers.s", functions_assembly(manifest, architecture, calls)));
-  }
   std::vector<build::ObjectFile> objects = compile_native(options, sources);
   std::vector<llvm::NewArchiveMember> members;
   for (build::ObjectFile& object : objects) {

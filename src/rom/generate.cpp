@@ -99,7 +99,7 @@ std::string table_assembly(const Manifest& manifest, const Architecture& archite
   return text;
 }
 
-std::string expectation_assembly(const Manifest& manifest, Calls calls) {
+std::string expectation_assembly(const Manifest& manifest, const Architecture& architecture, Calls calls) {
   uint32_t digest = 0;
   std::vector<uint32_t> filled((manifest.slots.size() + 31) / 32);
   std::string patches;
@@ -109,7 +109,8 @@ std::string expectation_assembly(const Manifest& manifest, Calls calls) {
     filled[number / 32] |= 1U << number % 32;
     if (slot.routed) patches += words({std::to_string(number), quoted(slot.function), unpatched(slot)});
   }
-  std::string text = section(".rodata.rom_lib_expected", "a") + data_label("rom_lib_expected");
+  std::string text =
+      architecture.opening + section(".rodata.rom_lib_expected", "a") + data_label("rom_lib_expected");
   text += interface_words(manifest);
   text += words({hex(calls == Calls::direct ? manifest.build : 0), hex(digest), route_count(manifest)});
   text += data_label("rom_lib_filled_slots");

@@ -19,7 +19,7 @@ std::string table_assembly(const Manifest& manifest, const Architecture& archite
 
 enum class Calls : uint8_t { table, direct };
 
-std::string expectation_assembly(const Manifest& manifest, Calls calls);
+std::string expectation_assembly(const Manifest& manifest, const Architecture& architecture, Calls calls);
 // Defines each function as a wrapper, or as its address in this very ROM.
 std::string functions_assembly(const Manifest& manifest, const Architecture& architecture, Calls calls);
 std::string direct_linker_script(const Manifest& manifest);

@@ -10,6 +10,7 @@
 #include "build/options.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 namespace vole::rom {
 namespace {
@@ -48,7 +49,7 @@ class Parser {
     if (text.size() > largest_file) fail_at(path + ":1", "an index file may be 1 MiB at most");
     if (text.contains('\0'))
       fail_at(path + ":1", "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    text.consume_front("\xEF\xBB\xBF");
+    text = without_byte_order_mark(text);
     open_files_.push_back(path);
     for (int number = 1; !text.empty(); ++number)
       parse_line(without_comment(take_line(text)).trim(), path + ":" + std::to_string(number));

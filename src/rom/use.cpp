@@ -50,9 +50,9 @@ build::RomUse use_rom(const target::Target& target, const UseOptions& options) {
   const Calls calls = options.direct ? Calls::direct : Calls::table;
   build::RomUse use{manifest.code, manifest.data, read_image(options.folder, manifest)};
   use.carried = options.in_ram;
-  use.sources = {generated_file("wrappers.s",
-                                functions_assembly(manifest, architecture_of(target, manifest.bti), calls)),
-                 generated_file("expected.s", expectation_assembly(manifest, calls)),
+  const Architecture architecture = architecture_of(target, manifest.bti);
+  use.sources = {generated_file("wrappers.s", functions_assembly(manifest, architecture, calls)),
+                 generated_file("expected.s", expectation_assembly(manifest, architecture, calls)),
                  data_path("firmware/rom/start.native.cpp"), data_path("firmware/rom/kernel.cpp")};
   if (use.carried) {
     append(use.sources, {generated_file("carried.s", carried_assembly(use.bytes)),

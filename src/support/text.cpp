@@ -43,6 +43,11 @@ std::vector<std::string> split_command(std::string_view command) {
   return {words.begin(), words.end()};
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string replace_all(std::string_view text, std::string_view old_part, std::string_view new_part) {
   llvm::SmallVector<llvm::StringRef> pieces;
   llvm::StringRef(text).split(pieces, old_part);

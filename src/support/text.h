@@ -17,6 +17,9 @@ std::optional<uint32_t> parse_byte_size(std::string_view text);
 // Splits at spaces, except inside quotes or after a backslash. Nothing is expanded.
 std::vector<std::string> split_command(std::string_view command);
 
+// Some editors put one at the start of UTF-8 text.
+std::string_view without_byte_order_mark(std::string_view text);
+
 std::string replace_all(std::string_view text, std::string_view old_part, std::string_view new_part);
 
 template <typename T>

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "support/error.h"
+#include "support/text.h"
 #include "svd/table.h"
 
 namespace vole::svd {
@@ -62,7 +63,7 @@ class TableReader {
   explicit TableReader(const std::string& path) : path_(path) {}
 
   Table read(llvm::StringRef text) {
-    text.consume_front("\xEF\xBB\xBF");
+    text = without_byte_order_mark(text);
     bool versioned = false;
     for (llvm::StringRef line : llvm::split(text, '\n')) {
       ++line_;
