@@ -2,9 +2,8 @@
    does not start the core has neither. */
 SECTIONS {
   .core_1_stacks (NOLOAD) : {
-    vole_core_1_stack_bottom = .;
     *(.core_1_stack)
-    . += . == vole_core_1_stack_bottom ? 0 : ALIGN(vole_interrupt_stack_size, 16);
-    vole_core_1_interrupt_stack_top = .;
+    . += . == ADDR(.core_1_stacks) ? 0 : ALIGN(vole_interrupt_stack_size, 16);
+    PROVIDE(vole_core_1_interrupt_stack_top = .);
   } > RAM
 } INSERT BEFORE .noinit;
