@@ -41,15 +41,15 @@ namespace {
 
 [[gnu::noinline]] void print_hex(uintptr_t word) {
 #pragma clang loop unroll(disable)
-  for (int shift = 28; shift >= 0; shift -= 4) {
-    const unsigned digit = (word >> shift) & 15;
+  for (unsigned left = 8; left != 0; --left, word <<= 4) {
+    const unsigned digit = word >> 28;
     const char letter = static_cast<char>(digit + (digit < 10 ? '0' : 'a' - 10));
     vole_console_write(&letter, 1);
   }
 }
 
 // The tables for unwinding are in the ELF file, so the host does that. docs/debugging.md has the format.
-[[noreturn, gnu::noinline]] void die_with_trace(uintptr_t first, const char* stack) {
+[[noreturn]] void die_with_trace(uintptr_t first, const char* stack) {
   constexpr size_t most_bytes = 4096;
   const char* top = stack_top_of(this_executor());
   if (vole_uses_handlers && stack > vole_stack_top && stack < vole_interrupt_stack_top)
@@ -78,9 +78,19 @@ void print_thread_name() {
 }
 
 void begin_fatal(const char* message) {
-  mask_interrupts();
+  if (kernel_is_preempted()) mask_interrupts();
   print("fatal error: ");
   print(message);
+}
+
+// No link register holds this, so as a trace's first word it means that the stack overflowed.
+constexpr uintptr_t overflowed = 1;
+
+[[noreturn]] void report(uintptr_t link, const char* stack, uintptr_t instruction) {
+  begin_fatal(link == overflowed ? "stack overflow" : "hard fault at 0x");
+  if (link != overflowed) print_hex(instruction);
+  print_thread_name();
+  die_with_trace(link, stack);
 }
 
 }  // namespace
@@ -94,17 +104,10 @@ void fatal(const char* message) {
   vole_die();
 }
 
-void report_stack_overflow(const char* bottom) {
-  begin_fatal("stack overflow");
-  print_thread_name();
-  die_with_trace(1, bottom);
-}
+[[gnu::always_inline]] void report_stack_overflow(const char* bottom) { report(overflowed, bottom, 0); }
 
-void report_fault(uintptr_t link, const char* stack, uintptr_t instruction) {
-  begin_fatal("hard fault at 0x");
-  print_hex(instruction);
-  print_thread_name();
-  die_with_trace(link, stack);
+[[gnu::always_inline]] void report_fault(uintptr_t link, const char* stack, uintptr_t instruction) {
+  report(link, stack, instruction);
 }
 
 }  // namespace vole

@@ -88,7 +88,7 @@ struct Awaiter {
 }  // namespace detail
 
 // A coroutine that has not started. Give it to spawn.
-class [[nodiscard]] Task {
+class [[nodiscard, clang::trivial_abi]] Task {
  public:
   class Promise : public Job, public detail::PooledPromise {
    public:
