@@ -81,6 +81,7 @@ func MakeFunc(funcType Type, body func(args []Value) (results []Value)) Value {
 		for i := range args {
 			args[i] = copyOf(t.Param(i), slots[i], 0)
 		}
+		forwardPanic(t.Stub, *(*unsafe.Pointer)(unsafe.Pointer(&body)))
 		results := body(args)
 		if len(results) != int(t.NumOut) {
 			panic("reflect: wrong return count from function created by MakeFunc")

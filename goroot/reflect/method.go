@@ -74,6 +74,7 @@ func (v Value) Method(i int) Value {
 		if selector.PkgPath != nil {
 			panic("reflect: Call of unexported method")
 		}
+		forwardPanic(selector.Type.Stub, method.Func)
 		invokeMethod(method, v, slots)
 	})
 }

@@ -17,6 +17,9 @@ func move(dst, src unsafe.Pointer, size uintptr)
 //go:linkname zero runtime.reflectZero
 func zero(p unsafe.Pointer, size uintptr)
 
+//go:linkname forwardPanic runtime.reflectForwardPanic
+func forwardPanic(stub, function unsafe.Pointer)
+
 //go:linkname growSlice runtime.sliceGrow
 func growSlice(data unsafe.Pointer, length, capacity, more int, elemSize uintptr, layout abi.Layout) (unsafe.Pointer, int)
 

@@ -134,6 +134,15 @@ func forwardPanic(wrapper, wrapped unsafe.Pointer) {
 	}
 }
 
+// reflectForwardPanic does the same for a function that reflect made, which calls this func value.
+func reflectForwardPanic(stub, function unsafe.Pointer) {
+	if reached(recoverPanic) {
+		if function != nil {
+			forwardPanic(stub, *(*unsafe.Pointer)(function))
+		}
+	}
+}
+
 func recoverPanic(claimed *panicking) any {
 	if claimed == nil || claimed != currentLocals().panics || claimed.recovered || claimed.print == nil {
 		return nil

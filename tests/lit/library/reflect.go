@@ -119,9 +119,26 @@ func containers() {
 	fmt.Println(reflect.DeepEqual(a, b), reflect.DeepEqual([]int{}, []int(nil)), reflect.DeepEqual(map[int]any{1: "a"}, map[int]any{1: "a"}))
 }
 
+type guard struct{}
+
+func (guard) Catch() { fmt.Println("method recovered", recover()) }
+
+// What reflect puts between a deferred call and the user's function does not count as a call.
+func recovers() {
+	body := func([]reflect.Value) []reflect.Value { fmt.Println("body recovered", recover()); return nil }
+	for _, deferred := range []reflect.Value{reflect.ValueOf(guard{}).Method(0), reflect.MakeFunc(reflect.TypeFor[func()](), body)} {
+		func() {
+			defer deferred.Interface().(func())()
+			defer func() { deferred.Call(nil) }()
+			panic(7)
+		}()
+	}
+}
+
 func main() {
 	fields()
 	calls()
 	madeTypes()
 	containers()
+	recovers()
 }
