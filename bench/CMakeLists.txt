@@ -7,3 +7,6 @@ target_compile_definitions(bench PRIVATE VOLE_PROGRAM="$<TARGET_FILE:vole>" COUN
 target_link_libraries(bench PRIVATE vole_cli vole_load)
 set_target_properties(bench PROPERTIES OUTPUT_NAME vole-bench)
 add_dependencies(bench vole count_plugin)
+
+# Both figures repeat exactly, so this is no timed test.
+add_test(NAME bench.record COMMAND bench -check)

@@ -92,7 +92,7 @@ func main() {
 void print_build_times() {
   const ScratchFolder scratch;
   const double go_seconds = cost_of({load::find_upstream_goroot() + "/bin/go", "build", "-a", "-o",
-                                     scratch / "format", PROGRAMS "/format/main.go"})
+                                     scratch / "format", std::string(PROGRAMS) + "/format/main.go"})
                                 .seconds;
   std::printf("go build -a of format: %.2f s\n", go_seconds);
   for (const char* name : {"hello", "format", "json"}) {

@@ -41,7 +41,7 @@ ScratchFolder::ScratchFolder() {
   path_ = path.str();
 }
 
-ScratchFolder::~ScratchFolder() { llvm::sys::fs::remove_directories(path_); }
+ScratchFolder::~ScratchFolder() { std::ignore = llvm::sys::fs::remove_directories(path_); }
 
 std::string output_of(const std::vector<std::string>& command) {
   ProcessResult result = run_process(command);

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+# The ignored types are what Debian's stubs for gdb lack.
 import gdb
-from gdb.FrameDecorator import FrameDecorator
+from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
 # Packages in which a goroutine waits on behalf of its caller.
 WAITING_PACKAGES = ("runtime", "time", "sync", "machine", "internal", "os", "syscall", "iter")
@@ -154,7 +155,7 @@ def own_frame() -> tuple[gdb.Frame, str]:
     frame: gdb.Frame | None = gdb.newest_frame()
     while frame is not None:
         name = frame.name() or ""
-        if frame.language() == "go":
+        if frame.language() == "go":  # type: ignore[attr-defined]
             if name.split(".")[0].split("/")[0] not in WAITING_PACKAGES:
                 return frame, called
             called = name
@@ -234,6 +235,6 @@ class EndOfGoroutine:
             yield frame
 
 
-gdb.frame_filters[EndOfGoroutine.name] = EndOfGoroutine()
+gdb.frame_filters[EndOfGoroutine.name] = EndOfGoroutine()  # type: ignore[attr-defined]
 InfoGoroutines()
 InGoroutine()

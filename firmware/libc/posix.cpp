@@ -21,7 +21,8 @@ constexpr long second = 1'000'000'000;
 
 // Nanoseconds from the kernel's clock to the date that the program has set.
 int64_t date_offset = 0;
-#pragma clang diagnostic ignored "-Watomic-alignment"  // It is wider than the CPU, and the kernel sees to that.
+#pragma clang diagnostic ignored \
+    "-Watomic-alignment"  // It is wider than the CPU, and the kernel sees to that.
 
 int fail(int error) {
   errno = error;
@@ -113,7 +114,8 @@ int clock_gettime(clockid_t clock, timespec* time) {
   if (!is_clock(clock)) return fail(EINVAL);
   vole::LinuxTime now{};
   const long result = read_clock(clock, now);
-  if (const int64_t offset = __atomic_load_n(&date_offset, __ATOMIC_RELAXED); clock == CLOCK_REALTIME && offset != 0) {
+  if (const int64_t offset = __atomic_load_n(&date_offset, __ATOMIC_RELAXED);
+      clock == CLOCK_REALTIME && offset != 0) {
     const uint64_t total = now.seconds * second + now.nanoseconds + offset;
     now = {static_cast<int64_t>(total / second), static_cast<int64_t>(total % second)};
   }
@@ -126,7 +128,8 @@ int clock_settime(clockid_t clock, const timespec* time) {
   if (clock != CLOCK_REALTIME || !is_valid(*time) || time->tv_sec > latest) return fail(EINVAL);
   vole::LinuxTime now{};
   const long result = read_clock(clock, now);
-  __atomic_store_n(&date_offset, (time->tv_sec - now.seconds) * second + time->tv_nsec - now.nanoseconds, __ATOMIC_RELAXED);
+  __atomic_store_n(&date_offset, (time->tv_sec - now.seconds) * second + time->tv_nsec - now.nanoseconds,
+                   __ATOMIC_RELAXED);
   return result;
 }
 

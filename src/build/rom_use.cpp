@@ -153,7 +153,8 @@ LinkerFlags flags_to_avoid(const RomUse& rom, const std::string& elf) {
   check_room(layout.at("vole_heap_start") + shift, ram.end(), "RAM");
 
   const uint32_t room = room_below(ram.start, rom);
-  const uint32_t guard = layout.has("vole_stack_guard") ? std::min(room, ram.start - layout.at("vole_stack_guard")) : 0;
+  const uint32_t guard =
+      layout.has("vole_stack_guard") ? std::min(room, ram.start - layout.at("vole_stack_guard")) : 0;
   // An MPU's region is a power of two, aligned to its size.
   const int guard_log2 = std::min({24, llvm::countr_zero(ram.start), llvm::bit_width(room) - 1});
   const std::map<std::string, uint64_t> symbols = {

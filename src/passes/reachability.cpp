@@ -204,7 +204,8 @@ class Reachability {
     if (condition.op == Op::load) {  // As in `if x, ok := y.(T); ok`.
       const std::vector<ir::Value*> sources = locals_.sources(function, &condition);
       Instruction* stored = sources.size() == 1 ? sources[0]->instruction() : nullptr;
-      if (stored && (stored->op == Op::is_type || stored->op == Op::implements)) return guard_of(function, *stored);
+      if (stored && (stored->op == Op::is_type || stored->op == Op::implements))
+        return guard_of(function, *stored);
     }
     const Type* subject = condition.subject;
     switch (condition.op) {

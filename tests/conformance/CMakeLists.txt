@@ -7,3 +7,4 @@ set_target_properties(conformance PROPERTIES OUTPUT_NAME vole-conformance)
 add_dependencies(conformance vole)
 
 add_test(NAME conformance.errorcheck COMMAND conformance errorcheck -part=1/2 -jobs=1)
+add_test(NAME conformance.run COMMAND conformance run -part=1/8 -jobs=1 -timeout=300)

@@ -23,7 +23,8 @@ int main(void) {
   qsort(cities, count, sizeof *cities, nearer);
   for (size_t index = 0; index < count; index++) {
     char line[40];
-    snprintf(line, sizeof line, "%-8s%7.1f km", cities[index].name, distance(&greenwich, &cities[index].place));
+    snprintf(line, sizeof line, "%-8s%7.1f km", cities[index].name,
+             distance(&greenwich, &cities[index].place));
     puts(line);
   }
 }

@@ -118,7 +118,10 @@ static void try_jumps(void) {
   }
 
 static void try_atomics(void) {
-  TRY_ATOMIC(uint8_t) TRY_ATOMIC(uint16_t) TRY_ATOMIC(uint32_t) TRY_ATOMIC(uint64_t)
+  TRY_ATOMIC(uint8_t);
+  TRY_ATOMIC(uint16_t);
+  TRY_ATOMIC(uint32_t);
+  TRY_ATOMIC(uint64_t);
 
   typedef struct {
     int parts[5];

@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// One copy of the code serves both runs, so that they compare.
+//
+//go:noinline
 func hash(from, to uint32) (sum uint32) {
 	for n := from; n < to; n++ {
 		x := n * 2654435761

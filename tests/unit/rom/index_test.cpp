@@ -20,7 +20,8 @@ std::string outcome(const std::string& text, const Files& files = {}) {
   try {
     std::string slots;
     for (const IndexEntry& entry : parse_index(text, "board/main.i", read))
-      slots += (entry.is_reserved() ? "-" : entry.library + "." + entry.function) + (entry.patch ? "! " : " ");
+      slots +=
+          (entry.is_reserved() ? "-" : entry.library + "." + entry.function) + (entry.patch ? "! " : " ");
     return slots;
   } catch (const Error& error) {
     return error.what();
@@ -57,17 +58,24 @@ TEST(Index, ReadsAnyWayOfSavingAlike) {
 }
 
 TEST(Index, CountsLinesHoweverTheyEnd) {
-  expect_refusal("c a\r\n\r\nc b\rc a", "board/main.i:4: error: a is listed twice; it first stands at board/main.i:1");
+  expect_refusal("c a\r\n\r\nc b\rc a",
+                 "board/main.i:4: error: a is listed twice; it first stands at board/main.i:1");
 }
 
 TEST(Index, IncludesFromBesideItOrFromTheWorkingFolder) {
-  const Files files = {{"board/near.i", "\xEF\xBB\xBF" "c near"}, {"lib/far away.i", "c far\n"}, {"board/gap.i", "reserved"}};
-  EXPECT_EQ(outcome("include near.i\ninclude gap.i\ninclude \"lib/far away.i\"\ninclude gap.i\nc last", files),
-            "c.near - c.far - c.last ");
+  const Files files = {{"board/near.i",
+                        "\xEF\xBB\xBF"
+                        "c near"},
+                       {"lib/far away.i", "c far\n"},
+                       {"board/gap.i", "reserved"}};
+  EXPECT_EQ(
+      outcome("include near.i\ninclude gap.i\ninclude \"lib/far away.i\"\ninclude gap.i\nc last", files),
+      "c.near - c.far - c.last ");
   expect_refusal("include a.i", R"(board/main.i:1: error: "a.i" may mean board/a.i or ./a.i)",
                  {{"board/a.i", "c a"}, {"a.i", "c b"}});
   expect_refusal("\ninclude absent.i", R"(board/main.i:2: error: cannot find "absent.i")");
-  expect_refusal("include ../board/./main.i", "board/main.i:1: error: files include each other", {{"board/main.i", ""}});
+  expect_refusal("include ../board/./main.i", "board/main.i:1: error: files include each other",
+                 {{"board/main.i", ""}});
 }
 
 TEST(Index, RefusesWhatItWouldHaveToGuess) {
@@ -75,13 +83,18 @@ TEST(Index, RefusesWhatItWouldHaveToGuess) {
   expect_refusal("c memcpy pacth", R"(board/main.i:1: error: unexpected "pacth")");
   expect_refusal("c memcpy patch now", R"(board/main.i:1: error: unexpected "now")");
   expect_refusal("c a;b", R"(board/main.i:1: error: "a;b" is not the name of a function)");
-  expect_refusal("c\xC2\xA0name patch", R"(board/main.i:1: error: the library's name "c\C2\A0name" is not ASCII)");
-  expect_refusal(std::string("\xFF\xFE" "c\0 \0a\0", 8), "board/main.i:1: error: this is not UTF-8");
+  expect_refusal("c\xC2\xA0name patch",
+                 R"(board/main.i:1: error: the library's name "c\C2\A0name" is not ASCII)");
+  expect_refusal(std::string("\xFF\xFE"
+                             "c\0 \0a\0",
+                             8),
+                 "board/main.i:1: error: this is not UTF-8");
   expect_refusal("# nothing\nreserved\n", "board/main.i:1: error: the index lists no function");
 }
 
 TEST(Index, HasLimits) {
-  expect_refusal(std::string((1 << 20) + 1, '\n'), "board/main.i:1: error: an index file may be 1 MiB at most");
+  expect_refusal(std::string((1 << 20) + 1, '\n'),
+                 "board/main.i:1: error: an index file may be 1 MiB at most");
   std::string text = "c first\n";
   for (size_t slot = 1; slot < most_slots; ++slot) text += "reserved\n";
   EXPECT_EQ(parse_index(text, "main.i").size(), most_slots);

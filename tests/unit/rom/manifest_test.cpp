@@ -45,7 +45,8 @@ TEST(Manifest, ReadsFormat1Whole) {
 }
 
 TEST(Manifest, KeepsTwoStructsOfOneNameApart) {
-  const Manifest manifest{.slots = {slot_of("a", "{size 1}"), slot_of("b", "{size 2}"), slot_of("c", "{size 1}")}};
+  const Manifest manifest{
+      .slots = {slot_of("a", "{size 1}"), slot_of("b", "{size 2}"), slot_of("c", "{size 1}")}};
   EXPECT_EQ(parse_manifest(format_manifest(manifest), "m.json").slots, manifest.slots);
 }
 
@@ -54,7 +55,8 @@ TEST(Manifest, SaysWhyItRefuses) {
   const auto expect = [](const std::string& changed, const std::string& why) {
     EXPECT_NE(refusal(changed).find(why), std::string::npos) << refusal(changed);
   };
-  expect(replace_all(text, "\"version\": 1", "\"version\": 99"), "m.json as a ROM's manifest: it has format version 99");
+  expect(replace_all(text, "\"version\": 1", "\"version\": 99"),
+         "m.json as a ROM's manifest: it has format version 99");
   expect(replace_all(text, "i16 x @0", "i16 z @0"), "area does not match its fingerprint");
   expect(replace_all(text, "\"area\"", "\"a b\""), "no valid function name");
   expect(replace_all(text, "\"abi\"", "\"api\""), "key 'abi' not found");

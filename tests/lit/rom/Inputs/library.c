@@ -29,8 +29,8 @@ area(const struct Box* box) {
   return box->corner->x * box->corner->y;
 }
 
-struct Totals add_up(int a, int b, int c, int d, int e, int f, int g, int h, int64_t i, float j, double k, float l,
-                     float m, float n, float o, float p, float q, float r) {
+struct Totals add_up(int a, int b, int c, int d, int e, int f, int g, int h, int64_t i, float j, double k,
+                     float l, float m, float n, float o, float p, float q, float r) {
   const int whole[] = {a, b, c, d, e, f, g, h, (int)(i >> 32)};
   const double real[] = {j, k, l, m, n, o, p, q, r};
   struct Totals totals = {0, 0, 18};

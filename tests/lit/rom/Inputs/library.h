@@ -31,6 +31,6 @@ int64_t area(const struct Box* box);
 int area(const struct Box* box);
 #endif
 // Fills every argument register of every CPU, and some of the stack.
-struct Totals add_up(int a, int b, int c, int d, int e, int f, int g, int h, int64_t i, float j, double k, float l,
-                     float m, float n, float o, float p, float q, float r);
+struct Totals add_up(int a, int b, int c, int d, int e, int f, int g, int h, int64_t i, float j, double k,
+                     float l, float m, float n, float o, float p, float q, float r);
 int newcomer(void);
