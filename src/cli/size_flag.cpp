@@ -19,6 +19,7 @@ void SizeFlag::report(const std::string& elf, const std::string& title) const {
     write_file("size-report.html", size::format_treemap(size::measure(elf), title));
     llvm::outs() << "Wrote size-report.html\n";
   }
+  llvm::outs().flush();  // Before the firmware's own output, if it is to run.
 }
 
 }  // namespace vole::cli

@@ -46,7 +46,7 @@ bool is_shallow_helper(llvm::StringRef name) {
 std::string name_of(const llvm::Function& function) {
   if (function.getName() == "vole_go_main") return "main.main";
   llvm::ItaniumPartialDemangler demangler;
-  const std::string name = function.getName().str();
+  std::string name = function.getName().str();
   if (demangler.partialDemangle(name.c_str()) || !demangler.isFunction()) return name;
   const std::unique_ptr<char, decltype(&free)> without_parameters(demangler.getFunctionName(nullptr, nullptr),
                                                                   free);

@@ -6,7 +6,6 @@
 namespace vole::lower {
 namespace {
 
-using ir::Kind;
 using ir::Op;
 using ir::Value;
 

@@ -90,9 +90,9 @@ inline const Patterns thumb2{
     "movs r0, {x}; tbh [pc, r0, lsl #1]; .short 2, 3; adds r1, 1",
     ".inst.w {11110 0 0xxx 000000 1000 0 00000000001}; adds r2, 1",
     ".inst.n {10111111 0xxx x100}; .inst.n {000 1x xxxxxxxxxxx}; .inst.n {010000 xxxxxxxxxx}",
-    ".inst.n {10111111 10xx xxx1}; .inst.n {001 xxxxxxxxxxxxx}; .inst.w {11110x0 00xx x rrrr 0xxx rrrr "
-    "1xxxxxxx};"
-    ".inst.n {000 0x xxxx1 xxxxxx}; .inst.n {001 xxxxxxxxxxxxx}",
+    (".inst.n {10111111 10xx xxx1}; .inst.n {001 xxxxxxxxxxxxx};"
+     ".inst.w {11110x0 00xx x rrrr 0xxx rrrr 1xxxxxxx};"
+     ".inst.n {000 0x xxxx1 xxxxxx}; .inst.n {001 xxxxxxxxxxxxx}"),
     "msr basepri, r{xx}; msr basepri_max, r{xx}; mrs r4, basepri; movs r5, 0; msr basepri, r5",
 };
 

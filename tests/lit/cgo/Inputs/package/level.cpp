@@ -1,4 +1,4 @@
-// lint: -Itests/lit/cgo/Inputs/package/include
+// lint: -Itests/lit/cgo/Inputs/package/include -DLEVEL=1
 #include "shared.h"
 
 int from_cxx() { return LEVEL; }

@@ -19,7 +19,7 @@ func nextValue(source C.int) C.int { return <-sources[source] }
 func main() {
 	println("flags", C.from_c(), C.from_cxx(), C.BOTH+6)
 	println("statics", C.own(), ownOfSecondFile(), other.Own())
-	println("shared", width(C.struct_pair{low: 3, high: 10}))
+	println("shared", width(C.struct_Pair{low: 3, high: 10}))
 
 	// Both goroutines wait with C frames on the stack, in turn.
 	sums := [2]chan C.int{make(chan C.int), make(chan C.int)}

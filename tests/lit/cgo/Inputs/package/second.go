@@ -12,4 +12,4 @@ import (
 
 func ownOfSecondFile() C.int { return C.own() }
 
-func width(pair C.struct_pair) C.int { return pair.high - pair.low }
+func width(pair C.struct_Pair) C.int { return pair.high - pair.low }

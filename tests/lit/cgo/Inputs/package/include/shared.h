@@ -4,7 +4,7 @@
 extern "C" {
 #endif
 
-struct pair {
+struct Pair {
   int low;
   int high;
 };
