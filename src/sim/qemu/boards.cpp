@@ -119,7 +119,7 @@ class Virt final : public Machine {
   explicit Virt(const Options& options)
       : Machine(options, 0), hart_(*this, scheduler, {.allows_unaligned = true}) {
     cores_.push_back(&hart_);
-    map(dram, allocate(320 * mib, Fill::zeros), true);
+    map(dram, allocate(576 * mib, Fill::zeros), true);
     hart_.set_frequency(125'000'000);
     hart_.set_timer_clock({.hertz = 10'000'000});
   }

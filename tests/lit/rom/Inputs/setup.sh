@@ -10,7 +10,7 @@ rom() {
     pico) ranges=(-code=0x101F0000:64kb -data=0x20041C00:1kb) ;;
     bl602) ranges=(-code=0x23030000:64kb -data=0x42028000:1kb) ;;
     aarch64) ranges=(-code=0x10000000:64kb -data=0x20000000:1kb) ;;
-    *) ranges=(-code=0x83000000:64kb -data=0x93FFFC00:1kb) ;;
+    *) ranges=(-code=0x83000000:64kb -data=0xA3FFFC00:1kb) ;;
   esac
   vole rom -target="$1" "${ranges[@]}" "${@:2}"
 }
