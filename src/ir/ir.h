@@ -150,6 +150,7 @@ struct Function : Symbol {
   bool handles_interrupt = false;  // Claimed through interrupt.New.
   bool forbids_heap = false;
   bool arguments_stay = false;   // A foreign function that keeps none of its pointers.
+  bool keeps_uintptrs = false;   // What its callers convert to uintptr lives through the call.
   bool address_matters = false;  // It claims or forwards a panic, which knows it by its address.
 
   void ensure_lowered();

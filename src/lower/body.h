@@ -26,6 +26,7 @@ struct Callee {
   ir::Value* receiver = nullptr;  // Goes first.
   ir::Value* closure = nullptr;   // Goes last.
   const ir::Type* signature = nullptr;
+  std::vector<ir::Value*> kept;  // Pointers that stay alive until the call returns.
 };
 
 class Body : public ir::Builder {
@@ -170,6 +171,7 @@ class Body : public ir::Builder {
   Value* call_value(const syntax::Call& call);
   Callee callee_of(const Expr& expr);
   ir::Function* declared_function(const syntax::Name& name);
+  Callee callee_of_call(const syntax::Call& call);
   Values arguments_of(const syntax::Call& call, const Type* signature);
   Value* new_slice(const Type* type, const Values& elements);
   Callee capture_callee(const Callee& callee);

@@ -33,7 +33,7 @@ Value* Body::call_value(const syntax::Call& call) {
   }
   hoist(call.callee);
   hoist(call.arguments);
-  const Callee callee = callee_of(*call.callee);
+  const Callee callee = callee_of_call(call);
   return invoke(callee, arguments_of(call, callee.signature));
 }
 
@@ -54,6 +54,27 @@ Callee Body::callee_of(const Expr& expr) {
     return method_callee(operand(*selector->operand), name, qualifier(name, origin_.package));
   }
   return closure_callee(value(expr));
+}
+
+// For //go:uintptrescapes, also finds the pointers in arguments of the form uintptr(pointer).
+Callee Body::callee_of_call(const syntax::Call& call) {
+  Callee callee = callee_of(*call.callee);
+  const ir::Function* known = known_function(callee.code);
+  if (!known || !known->keeps_uintptrs) return callee;
+  for (const Expr* argument : call.arguments) {
+    const auto* converted = syntax::unparen(argument)->as<syntax::Call>();
+    if (!converted || converted->callee->mode != syntax::Mode::type ||
+        argument->mode == syntax::Mode::constant || !type_of(*argument)->is_integer()) {
+      continue;
+    }
+    const Expr& operand = *converted->arguments[0];
+    if (!type_of(operand)->is_address()) continue;
+    Value* pointer = value(operand);
+    evaluated_[&operand] = pointer;
+    emit(Op::escape, types.nothing(), {pointer});
+    callee.kept.push_back(pointer);
+  }
+  return callee;
 }
 
 Callee Body::closure_callee(Value* closure) {
@@ -139,8 +160,10 @@ Value* Body::invoke(Callee callee, Values arguments, bool forwards_panic) {
   if (callee.receiver) arguments.insert(arguments.begin(), callee.receiver);
   if (callee.closure) arguments.push_back(callee.closure);
   arguments.insert(arguments.begin(), callee.code);
-  return emit(Op::call, types.result_of(callee.signature->results), std::move(arguments),
-              is_dynamic ? callee.signature->underlying : nullptr);
+  Value* result = emit(Op::call, types.result_of(callee.signature->results), std::move(arguments),
+                       is_dynamic ? callee.signature->underlying : nullptr);
+  for (Value* pointer : callee.kept) emit(Op::keep, types.nothing(), {pointer});
+  return result;
 }
 
 void Body::forward(const Callee& callee, Values arguments) {
@@ -149,7 +172,9 @@ void Body::forward(const Callee& callee, Values arguments) {
 }
 
 Callee Body::capture_callee(const Callee& callee) {
-  return {capture(callee.code), capture(callee.receiver), capture(callee.closure), callee.signature};
+  Callee captured{capture(callee.code), capture(callee.receiver), capture(callee.closure), callee.signature};
+  for (Value* pointer : callee.kept) captured.kept.push_back(capture(pointer));
+  return captured;
 }
 
 Value* Body::bound_method(const syntax::Selector& selector) {
@@ -178,7 +203,7 @@ Value* Body::delayed_call(const syntax::Call& call, bool& may_recover) {
     });
   }
 
-  const Callee callee = callee_of(*call.callee);
+  const Callee callee = callee_of_call(call);
   Values arguments = arguments_of(call, callee.signature);
   ir::Function* known = known_function(callee.code);
   may_recover = !known || lowerer_.may_recover(known);

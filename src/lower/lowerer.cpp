@@ -225,6 +225,7 @@ void Lowerer::apply_pragmas(ir::Function& function, const types::Object& object)
   if (find_pragma(declaration, "go:noinline")) function.inlining = ir::Inlining::never;
   function.is_interrupt = find_pragma(declaration, "go:interrupt").has_value();
   function.arguments_stay = find_pragma(declaration, "go:noescape").has_value();
+  function.keeps_uintptrs = find_pragma(declaration, "go:uintptrescapes").has_value();
   function.forbids_heap = find_pragma(declaration, "go:noheap").has_value();
   if (const auto section = find_pragma(declaration, "go:section")) {
     function.section = *section;

@@ -253,11 +253,6 @@ void Analyzer::check_function_declaration(Object& function) {
   }
   for (const syntax::Pragma& pragma : declaration.pragmas) {
     const std::string_view word = pragma.text.substr(0, pragma.text.find_first_of(" \t"));
-    if (word == "go:uintptrescapes" && !package().is_library) {
-      diagnostics_.warning(pragma.position, "ignored-pragma",
-                           "//go:uintptrescapes is not supported, so the arguments' objects may be collected",
-                           "pass an unsafe.Pointer, or call runtime.KeepAlive afterwards");
-    }
     if (std::ranges::count(runtime_pragmas, word) == 0 || package().is_library || package().path == "runtime")
       continue;
     error(pragma.position, "misplaced-pragma", "//{} only allowed in runtime", {word});
