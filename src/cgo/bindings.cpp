@@ -49,7 +49,9 @@ std::string constant_value(CXCursor expression) {
 std::string c_type_passed_as(CXType type, const GoType& go) {
   const CXType canonical = clang_getCanonicalType(type);
   if (canonical.kind != CXType_Record && go.has_pointers) return "void *";
-  return "__typeof__(" + take_string(clang_getTypeSpelling(type)) + ")";
+  // Clang declares the C library's functions with names that no source may use, such as __size_t.
+  const bool is_builtin = canonical.kind >= CXType_FirstBuiltin && canonical.kind <= CXType_LastBuiltin;
+  return "__typeof__(" + take_string(clang_getTypeSpelling(is_builtin ? canonical : type)) + ")";
 }
 
 // `format` applied to each number below `count`, joined by commas.
