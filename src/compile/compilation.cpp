@@ -1,5 +1,6 @@
 #include "compile/compilation.h"
 
+#include "compile/library_gaps.h"
 #include "ir/print.h"
 #include "lower/lowerer.h"
 #include "passes/passes.h"
@@ -39,7 +40,7 @@ bool Compilation::check(DumpFolder& dumps) try {
     checked_[package.get()] = checked;
     if (!package->is_library) checker_.check_package(*checked);
   }
-  if (diagnostics.has_errors()) return false;
+  if (!conclude()) return false;
   dump_trees(dumps, "typed-tree.txt", true);
   return true;
 } catch (const LimitExceeded& limit) {
@@ -81,7 +82,13 @@ bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
     }
   });
   run("read-only", [&] { passes::find_read_only(program); });
-  return !diagnostics.has_errors();
+  return conclude();
+}
+
+bool Compilation::conclude() {
+  if (!diagnostics.has_errors()) return true;
+  blame_imports_for_library_gaps(loaded, diagnostics);
+  return false;
 }
 
 }  // namespace vole::compile

@@ -39,6 +39,7 @@ class Compilation {
   bool lower(const Settings& settings, DumpFolder& dumps);
 
  private:
+  bool conclude();
   void dump_trees(DumpFolder& dumps, std::string_view name, bool with_types) const;
 
   types::Checker checker_;

@@ -44,6 +44,12 @@ void Diagnostics::warning(Position position, std::string code, std::string messa
   report({Severity::warning, position, std::move(message), std::move(code), std::move(hint)});
 }
 
+void Diagnostics::withdraw(const std::function<bool(const Diagnostic&)>& is_withdrawn) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(reported_, is_withdrawn);
+  error_count_ = std::ranges::count(reported_, Severity::error, &Diagnostic::severity);
+}
+
 size_t Diagnostics::error_count() const {
   const std::scoped_lock lock(mutex_);
   return error_count_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ class Diagnostics {
   void report(Diagnostic diagnostic);
   void error(Position position, std::string code, std::string message, std::string hint = {});
   void warning(Position position, std::string code, std::string message, std::string hint = {});
+  // For what has been said again in a better way.
+  void withdraw(const std::function<bool(const Diagnostic&)>& is_withdrawn);
 
   size_t error_count() const;
   bool has_errors() const { return error_count() > 0; }
