@@ -40,6 +40,8 @@ void count_goroutine(int change) {
 }
 
 [[gnu::noinline]] void grow_frames(Goroutine& goroutine, size_t bytes) {
+  // A large copy gets room to grow, or a recursion that waits at each level would leave a copy for each.
+  bytes += bytes / 1024 * 96;
   goroutine.frames = static_cast<char*>(vole_alloc(bytes, layout_all_pointers));
   goroutine.frames_capacity = bytes;
 }

@@ -164,21 +164,22 @@ func (m *faultMessage) add(text string) {
 	}
 }
 
-// addNumber divides by subtracting, since some cores would need a library routine for it.
 // addNumber neither divides nor recurses, either of which every program would pay for.
 func (m *faultMessage) addNumber(n uint32) {
-	for digits, leading := 10, true; digits > 0; digits-- {
+	whole := n | 1 // zero has a digit too
+	for zeros := 9; zeros >= 0; zeros-- {
 		unit := uint32(1)
-		for range digits - 1 {
+		for range zeros {
 			unit *= 10
+		}
+		if unit > whole {
+			continue
 		}
 		digit := byte('0')
 		for ; n >= unit; n -= unit {
 			digit++
 		}
-		if leading = leading && digit == '0' && digits > 1; !leading {
-			m.addByte(digit)
-		}
+		m.addByte(digit)
 	}
 }
 
