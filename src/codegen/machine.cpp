@@ -22,6 +22,15 @@ void register_targets() {
   LLVMInitializeRISCVAsmParser();
 }
 
+// The outliner walks the block once for each repeat in it, which takes minutes on long generated code.
+// Operands say more about the amount of machine code than instructions do.
+bool is_too_long_to_outline(const llvm::BasicBlock& block) {
+  constexpr size_t most_operands = 10'000;
+  size_t operands = 0;
+  for (const llvm::Instruction& instruction : block) operands += instruction.getNumOperands();
+  return operands > most_operands;
+}
+
 }  // namespace
 
 std::unique_ptr<llvm::TargetMachine> make_machine(llvm::Module& firmware, Optimization optimization) {
@@ -76,9 +85,12 @@ void set_function_attributes(llvm::Module& module, const llvm::TargetMachine& ma
 }
 
 std::string generate_code(llvm::Module& module, llvm::TargetMachine& machine, Output output) {
-  // LLVM would not save the return address around a call that never returns, which would end every backtrace.
-  for (llvm::Function& function : module)
+  for (llvm::Function& function : module) {
+    // LLVM would not save the return address around a call that never returns, which would end every
+    // backtrace.
     if (!function.isIntrinsic()) function.removeFnAttr(llvm::Attribute::NoReturn);
+    if (llvm::any_of(function, is_too_long_to_outline)) function.addFnAttr("nooutline");
+  }
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream out(code);
   {
