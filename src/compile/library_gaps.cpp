@@ -52,7 +52,7 @@ void blame_imports_for_library_gaps(const load::Program& program, Diagnostics& d
     diagnostics.error(import->path->position, "unsupported-package",
                       "package " + syntax::string_value(import->path->text) +
                           " needs an operating system or Go's own runtime, which firmware does not have",
-                      at.file->path + ":" + std::to_string(at.line) + ": " + gap.message);
+                      at.file_and_line() + ": " + gap.message);
   }
   diagnostics.withdraw(is_gap);
 }

@@ -74,8 +74,7 @@ std::string Diagnostics::render() const {
   std::string text;
   for (const Diagnostic& diagnostic : sorted()) {
     const Location at = sources_.locate(diagnostic.position);
-    if (at.file)
-      text += at.file->path + ":" + std::to_string(at.line) + ":" + std::to_string(at.column) + ": ";
+    if (at.file) text += at.file_and_line() + ":" + std::to_string(at.column) + ": ";
     text += diagnostic.severity == Severity::error ? "error: " : "warning: ";
     text += diagnostic.message;
     if (!diagnostic.code.empty()) text += " [" + diagnostic.code + "]";

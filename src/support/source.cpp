@@ -7,6 +7,8 @@
 
 namespace vole {
 
+std::string Location::file_and_line() const { return file->path + ":" + std::to_string(line); }
+
 std::string_view Location::line_text() const {
   const std::string_view rest = std::string_view(file->text).substr(file->line_starts[line - 1]);
   return rest.substr(0, rest.find_first_of("\r\n"));

@@ -34,6 +34,7 @@ struct Location {
   uint32_t column = 0;
 
   std::string_view line_text() const;
+  std::string file_and_line() const;  // As "main.go:12".
 };
 
 // Every source file of one build. Files live as long as this object, so views of their text may be kept.

@@ -24,7 +24,7 @@ bool Analyzer::require_version(At at, int minor, std::string_view feature) {
 
 std::string Analyzer::line_of(Position position) const {
   const Location location = diagnostics_.sources().locate(position);
-  return location.file ? location.file->path + ":" + std::to_string(location.line) : "the language";
+  return location.file ? location.file_and_line() : "the language";
 }
 
 void Analyzer::later(std::function<void()> task) {
