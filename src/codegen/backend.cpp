@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -26,10 +27,16 @@ namespace {
 
 using ModulePointer = std::unique_ptr<llvm::Module>;
 
-void verify(const llvm::Module& module) {
+void verify(const llvm::Module& module, const std::string& step) {
   std::string problems;
   llvm::raw_string_ostream out(problems);
-  if (llvm::verifyModule(module, &out)) throw Error("internal error: invalid LLVM IR:\n" + problems);
+  if (llvm::verifyModule(module, &out))
+    throw Error("internal error: invalid LLVM IR after " + step + ":\n" + problems);
+}
+
+// Verifying a large program after every step adds much to its build time, so that takes VOLE_VERIFY=1.
+void finish_step(const llvm::Module& module, const std::string& step) {
+  if (llvm::sys::Process::GetEnv("VOLE_VERIFY") == "1") verify(module, step);
 }
 
 void dump(const llvm::Module& module, const char* name, DumpFolder& dumps) {
@@ -118,7 +125,9 @@ MachineCode generate_object(const BitcodeContext& reader, llvm::Module& module,
 
 MachineCode compile_half(const SecondHalf& half, const std::unique_ptr<llvm::TargetMachine>& machine) {
   BitcodeContext reader;
-  return generate_object(reader, *read_half(half, reader.context), *machine);
+  ModulePointer module = read_half(half, reader.context);
+  finish_step(*module, "reading the second half");
+  return generate_object(reader, *module, *machine);
 }
 
 }  // namespace
@@ -134,11 +143,12 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
     reader.context.setDiscardValueNames(!dumps.enabled());
     program.fill(*module);
     dump(*module, "llvm-go.ll", dumps);
-    verify(*module);
+    verify(*module, "translating Go");
     mark_go_functions(*module);
   }
   reader.link_all(*module, program.bitcode);
   mark_c_functions(*module);
+  finish_step(*module, "linking C");
   if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") &&
       !has(*module, native, "vole_start")) {
     throw Error("the program has no main function");
@@ -158,14 +168,18 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
 
   if (!options.debug_info) llvm::StripDebugInfo(*module);
   resolve_weak_references(*module, native);
+  finish_step(*module, "linking the firmware");
   move_c_locals_to_heap(*module);
+  finish_step(*module, "moving C's locals to the heap");
   protect_claims(*module);
   Optimizer optimizer(*machine, options.optimization, defined);
   internalize(*module, native, roots_and_hooks);
   optimizer.remove_dead_code(*module);
   KernelFeatures features = resolve_kernel_features(*module, optimizer);
+  finish_step(*module, "resolving the kernel's features");
   if (features.handlers) llvm::errs() << warn_about_handlers(*module, options);
   insert_write_barriers(*module, options, features);
+  finish_step(*module, "inserting write barriers");
   if (features.threads) roots.emplace_back(frame_check);
   internalize(*module, native, roots);
   optimizer.remove_dead_code(*module);
@@ -173,14 +187,19 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   dump(*module, "llvm-before.ll", dumps);
 
   optimizer.simplify(*module);
+  finish_step(*module, "simplifying");
   internalize(*module, native, roots);
   optimizer.remove_dead_code(*module);
   resolve_interrupt_claims(*module, options);
+  finish_step(*module, "resolving interrupt claims");
   set_function_attributes(*module, *machine, options.optimization);
   internalize(*module, native, {"vole_reset", "vole_vectors", frame_check});
   optimizer.finish(*module);
+  finish_step(*module, "optimising");
   if (program.fill && features.heap) keep_bases_live(*module, features.threads);
+  finish_step(*module, "keeping bases live");
   if (features.threads) insert_stack_checks(*module);
+  finish_step(*module, "inserting stack checks");
   dump(*module, "llvm-after.ll", dumps);
 
   if (dumps.enabled())
@@ -188,6 +207,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   std::future<MachineCode> second_job;
   if (std::optional<SecondHalf> half = options.may_split ? split_off_half(*module, native) : std::nullopt)
     second_job = std::async(std::launch::async, compile_half, std::move(*half), copy_machine(*machine));
+  finish_step(*module, "splitting");
   MachineCode first = generate_object(reader, *module, *machine);
   MachineCode second = second_job.valid() ? second_job.get() : MachineCode{};
   return {std::move(first.object), bound_stacks(*module, first.frames + second.frames),

@@ -109,6 +109,10 @@ std::optional<SecondHalf> split_off_half(llvm::Module& module, const NativeSymbo
     // The code generator passes over it now, and its calls can still be read.
     function->setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
     function->addFnAttr(llvm::Attribute::OptimizeNone);
+    function->addFnAttr(llvm::Attribute::NoInline);
+    for (auto conflicting :
+         {llvm::Attribute::OptimizeForSize, llvm::Attribute::MinSize, llvm::Attribute::AlwaysInline})
+      function->removeFnAttr(conflicting);
   }
   return half;
 }
