@@ -17,7 +17,7 @@ demo: configure-demo
 
 test: configure-test
 	$(NINJA)
-	ctest --test-dir build --output-on-failure --no-tests=error -j $(JOBS)
+	VOLE_VERIFY=1 ctest --test-dir build --output-on-failure --no-tests=error -j $(JOBS)
 
 lint: configure-lint
 	$(NINJA) vole

@@ -1,4 +1,8 @@
-"""End-to-end tests: each file's RUN lines are bash commands. Folders named Inputs hold no tests."""
+"""End-to-end tests: each file's RUN lines are bash commands. Folders named Inputs hold no tests.
+
+No test may pass because something is missing. Inputs/bin has `lacks`, and a `diff` and `cmp` that refuse empty files;
+tools/lint refuses the ways of writing a command that lose its failure.
+"""
 import os
 import subprocess
 
@@ -12,13 +16,17 @@ root: str = os.path.dirname(os.path.dirname(here))
 goroot: str = os.path.realpath(f"{build}/share/vole/go")
 
 config.name = "vole"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# A test finds nothing left by its last run, and fails at a pattern that matches no file.
+config.test_format = lit.formats.ShTest(
+    execute_external=True, preamble_commands=["rm -rf %t %t.*", "shopt -s failglob"]
+)
 config.suffixes = [".test", ".go", ".c", ".cpp"]
 config.excludes = ["Inputs"]
 config.test_source_root = here
 config.test_exec_root = f"{build}/tests/lit"
 
-config.environment["PATH"] = os.pathsep.join([f"{build}/bin", f"{llvm}/bin", os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join([f"{here}/Inputs/bin", f"{build}/bin", f"{llvm}/bin", os.environ["PATH"]])
+config.environment["VOLE_VERIFY"] = "1"  # The compiler checks its IR after every step.
 config.environment.update(
     {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME", "VOLE_CACHE", "VOLE_GOROOT") if name in os.environ}
 )

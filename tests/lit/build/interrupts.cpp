@@ -2,7 +2,7 @@
 // cannot be reached claims nothing.
 //
 // RUN: %each_target { %run -target=$target %s | FileCheck --match-full-lines --implicit-check-not="{{[^ ]}}" %s; }
-// RUN: vole build -target=cortex-m-qemu -o %t.elf %s && not grep -q "never linked" %t.elf
+// RUN: vole build -target=cortex-m-qemu -o %t.elf %s && lacks "never linked" %t.elf
 // CHECK: ran 111, in a handler 1, outside 0
 #include <stdio.h>
 

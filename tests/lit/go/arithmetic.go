@@ -1,7 +1,8 @@
 // The build-time interpreter and the generated code agree on seeded random arithmetic, and both agree with Go.
 //
 // RUN: %each_target { %run -target=$target %s | diff %S/Inputs/arithmetic.txt -; }
-// RUN: vole build -target=riscv-qemu -dump-passes=%t -o %t.elf %s && not grep 'early.init' %t/*-initializers.ir
+// RUN: vole build -target=riscv-qemu -dump-passes=%t -o %t.elf %s
+// RUN: grep -q early.init %t/*-reachable.ir && lacks early.init %t/*-initializers.ir
 package main
 
 type integer interface {

@@ -2,7 +2,7 @@
 //
 // RUN: %run -target=cortex-m-qemu -dump-passes=%t %s | FileCheck %s
 // RUN: FileCheck --check-prefix=IR %s < %t/*-read-only.ir
-// RUN: not grep -e unused -e squares.init %t/*-read-only.ir
+// RUN: grep -q squares.init %t/*-reachable.ir && lacks 'unused|squares.init' %t/*-read-only.ir
 package main
 
 var squares = func() (table [8]int) {

@@ -1,7 +1,7 @@
 // Code for a kind that no type has is dropped, but not where reflect makes the type or a method invents the kind.
 //
 // RUN: %run -target=riscv-qemu -dump-passes=%t %s | FileCheck %s
-// RUN: not grep -q -e main.onComplex %t/*-reachable.ir
+// RUN: grep -q main.describe %t/*-reachable.ir && lacks main.onComplex %t/*-reachable.ir
 package main
 
 import "reflect"

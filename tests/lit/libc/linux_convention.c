@@ -4,7 +4,7 @@
 // RUN: vole build -target=%S/Inputs/riscv-linux.json -o %t.elf %s && chmod +x %t.elf
 // RUN: echo 20 | %exit_with 5 qemu-riscv32 %t.elf > %t.linux
 // RUN: cmp %t.kernel %t.linux && FileCheck %s < %t.linux
-// RUN: llvm-nm %t.elf | not grep -E 'vole_(trap_entry|system_call|start|boot)'
+// RUN: llvm-nm %t.elf | lacks 'vole_(trap_entry|system_call|start|boot)'
 // CHECK: 20! is 2432902008176640000, about 2.43e+18
 #include <stdio.h>
 

@@ -134,6 +134,7 @@ def mistakes_in(page):
 
 
 pages = [ROOT / name for name in sys.argv[3:]] or [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
+assert sys.argv[3:] or {ROOT / "README.md", ROOT / "docs/commands.md"} <= set(pages), "the manual is missing"
 mistakes = [f"{page.relative_to(ROOT)}: {mistake}" for page in pages for mistake in mistakes_in(page)]
 print(*mistakes, f"{len(pages)} pages, {len(mistakes)} mistakes", sep="\n")
 sys.exit(1 if mistakes else 0)
