@@ -109,6 +109,7 @@ void build_vector_table(llvm::Module& module, const Claims& claims, const Option
 void build_dispatcher(llvm::Module& module, const Claims& claims) {
   llvm::Function* dispatcher = module.getFunction("vole_run_handlers");
   if (!dispatcher || !dispatcher->isDeclaration()) return;
+  dispatcher->setSubprogram(nullptr);  // Debug information for a declaration is not valid on a definition.
   dispatcher->setLinkage(llvm::GlobalValue::InternalLinkage);
   dispatcher->addFnAttr(llvm::Attribute::AlwaysInline);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", dispatcher));
