@@ -17,11 +17,16 @@ add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers)
 add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=lld)
 
-option(VOLE_FUZZ "Instrument everything for libFuzzer, AddressSanitizer and UndefinedBehaviorSanitizer")
-if(VOLE_FUZZ)
-  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
-                      -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+option(VOLE_SANITIZE "Instrument everything for AddressSanitizer and UndefinedBehaviorSanitizer")
+option(VOLE_FUZZ "The same, and for libFuzzer")
+if(VOLE_SANITIZE OR VOLE_FUZZ)
+  # Instrumented code takes longer to optimise than the unit tests take to run.
+  add_compile_options(-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+                      -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(VOLE_FUZZ)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link)
 endif()
 
 find_program(CCACHE ccache)

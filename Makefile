@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 NINJA = ninja -C build -j $(JOBS)
 
-.PHONY: all demo test lint fuzz bench install packages clean
+.PHONY: all demo test lint sanitize fuzz bench install packages clean
 
 all: configure-build
 	$(NINJA) vole
@@ -23,15 +23,24 @@ lint: configure-lint
 	$(NINJA) vole
 	tools/lint
 
+# The unit tests, under ASan and UBSan. LLVM's headers poison the memory of its arenas, which its library, being
+# built without ASan, would never unpoison.
+sanitize: configure-test
+	cmake -G Ninja -B build/sanitized -DVOLE_SANITIZE=ON -DVOLE_FUZZ=OFF
+	ln -sfn ../../../share/vole/go build/sanitized/share/vole/go
+	ninja -C build/sanitized -j $(JOBS) unit-tests
+	VOLE_VERIFY=1 ASAN_OPTIONS=allow_user_poisoning=0 UBSAN_OPTIONS=print_stacktrace=1 \
+	  ctest --test-dir build/sanitized -R '^unit\.' --output-on-failure --no-tests=error -j $(JOBS)
+
 # Each fuzzer in turn, under the sanitizers.
 FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.cpp)))
 FUZZ_SECONDS ?= 600
 fuzz: configure-test
 	$(NINJA) vole
-	cmake -G Ninja -B build/sanitized -DVOLE_FUZZ=ON
-	ninja -C build/sanitized -j $(JOBS) fuzzers
+	cmake -G Ninja -B build/fuzzers -DVOLE_FUZZ=ON
+	ninja -C build/fuzzers -j $(JOBS) fuzzers
 	for name in $(FUZZERS); do \
-	  VOLE=$$PWD/build/bin/vole tests/fuzz/run build/sanitized $$name -max_total_time=$(FUZZ_SECONDS) || exit 1; \
+	  VOLE=$$PWD/build/bin/vole tests/fuzz/run build/fuzzers $$name -max_total_time=$(FUZZ_SECONDS) || exit 1; \
 	done
 
 bench: configure-build

@@ -7,6 +7,8 @@ add_library(llvm INTERFACE)
 target_compile_options(llvm INTERFACE -idirafter${LLVM_PREFIX}/include)
 target_link_libraries(llvm INTERFACE ${LLVM_PREFIX}/lib/libLLVM-22.so)
 
+add_custom_target(unit-tests)
+
 # vole_component(NAME LIBRARY...) makes the library vole_NAME from the sources in this folder, and the
 # test program NAME_test from those in tests/unit/NAME.
 function(vole_component name)
@@ -24,6 +26,7 @@ function(vole_component name)
     target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
     target_link_libraries(${name}_test PRIVATE vole_${name} GTest::gtest_main)
     set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+    add_dependencies(unit-tests ${name}_test)
     add_test(NAME unit.${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endfunction()
