@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 NINJA = ninja -C build -j $(JOBS)
 
-.PHONY: all demo test lint sanitize fuzz bench install packages clean
+.PHONY: all demo test lint sanitize random fuzz bench install packages clean
 
 all: configure-build
 	$(NINJA) vole
@@ -31,6 +31,13 @@ sanitize: configure-test
 	ninja -C build/sanitized -j $(JOBS) unit-tests
 	VOLE_VERIFY=1 ASAN_OPTIONS=allow_user_poisoning=0 UBSAN_OPTIONS=print_stacktrace=1 \
 	  ctest --test-dir build/sanitized -R '^unit\.' --output-on-failure --no-tests=error -j $(JOBS)
+
+# Random programs, compared with Go's own compiler.
+SEED ?= 0
+PROGRAMS ?= 2000
+random: configure-test
+	$(NINJA) random
+	build/bin/vole-random -seed=$(SEED) -programs=$(PROGRAMS) -jobs=$(JOBS)
 
 # Each fuzzer in turn, under the sanitizers.
 FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.cpp)))
