@@ -55,7 +55,7 @@ Judge::Judge(Settings settings) : settings_(std::move(settings)) {
                  "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}", "reflect", "runtime"});
 }
 
-// Go's optimiser is off, which is quicker and leaves less that could be wrong.
+// Go's optimiser is off. That is quicker, and with it Go 1.26 refuses some valid conversions between tags.
 ProcessResult Judge::run_with_go(const std::string& folder) const {
   const std::string packages = folder + "/importcfg";
   const std::string object = folder + "/main.o";

@@ -151,6 +151,9 @@ int run(const std::string& own_path, const Options& options) {
   }
   setenv("VOLE_VERIFY", "1", /*replace=*/0);
   setenv("GOTOOLCHAIN", "local", /*replace=*/1);
+  // With more threads, Go's collector spends most of a program's time waiting for them.
+  setenv("GOMAXPROCS", "1", /*replace=*/1);
+  setenv("GOGC", "400", /*replace=*/1);
   return Campaign(own_path, options).run();
 }
 

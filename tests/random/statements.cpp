@@ -139,7 +139,8 @@ std::string Generator::slice_statement() {
       {2, [&] { return appended("clip(append($1, $2))", element); }},
       {1, [&] { return appended("clip(append($1[:1], $2...))", type); }},
       {2, [&] { return fill("copy($1)\n", {values({type, type}, 1)}); }},
-      {element->has_pointers ? 0 : 1, [&] { return fill("clear($1)\n", {value(type, 1)}); }},
+      // Go 1.26's compiler crashes on clearing a literal that indexes a map, so the slice gets a name.
+      {element->has_pointers ? 0 : 1, [&] { return fill("{ s := $1; clear(s) }\n", {value(type, 1)}); }},
   });
 }
 
