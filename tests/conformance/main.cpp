@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "cli/flags.h"
@@ -13,6 +14,7 @@
 #include "selection.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "test_module.h"
 #include "verdict.h"
 
 namespace vole::conformance {
@@ -41,7 +43,7 @@ unsigned positive_number(llvm::StringRef text) {
 Options parse_options(const cli::Arguments& arguments) {
   Options options;
   cli::Flags flags(
-      "conformance", "run|errorcheck [NAME...]",
+      "conformance", "run|rundir|errorcheck [NAME...]",
       "Tries Go's own tests, or those whose names contain a NAME. Exits with 1 after a new failure.");
   flags.add("target", "NAME", "the target (default riscv-qemu)", options.target);
   flags.add("flags", "FLAGS", "more flags for vole", options.flags);
@@ -59,8 +61,8 @@ Options parse_options(const cli::Arguments& arguments) {
   flags.add_switch("list", "print the names and try nothing", options.lists);
 
   const cli::Arguments operands = flags.parse(arguments);
-  if (operands.empty() || (operands[0] != "run" && operands[0] != "errorcheck")) {
-    throw Error("say which tests to try: run or errorcheck");
+  if (operands.empty() || !llvm::is_contained({"run", "rundir", "errorcheck"}, operands[0])) {
+    throw Error("say which tests to try: run, rundir or errorcheck");
   }
   options.kind = operands[0];
   options.patterns.assign(operands.begin() + 1, operands.end());
@@ -81,10 +83,11 @@ std::vector<std::string> chosen_tests(const Options& options, const std::vector<
 }
 
 std::string fault_of(const Options& options, const std::string& path) {
-  const bool runs = options.kind == "run";
+  const bool runs = options.kind != "errorcheck";
   std::vector<std::string> command{options.program, runs ? "run" : "check", "-target=" + options.target};
   append(command, split_command(options.flags));
-  command.push_back(path);
+  std::optional<TestModule> module;
+  command.push_back(options.kind == "rundir" ? module.emplace(path).folder() : path);
   const ProcessResult result = run_process(command, {.time_limit = std::chrono::seconds(options.seconds)});
   return runs ? run_fault(path, result) : errorcheck_fault(path, result);
 }
@@ -101,6 +104,7 @@ class Tally {
       if (is_known) std::printf("%s: passes, but is listed as a known failure\n", name.c_str());
     } else if (is_known) {
       ++known_failures_;
+      std::printf("%s: known failure: %s\n", name.c_str(), known_.at(name).c_str());
     } else {
       ++new_failures_;
       std::printf("%s: FAILED: %s\n", name.c_str(), fault.c_str());

@@ -44,15 +44,15 @@ std::vector<std::string> select_tests(const std::string& folder, const std::stri
   std::vector<std::string> names;
   for (const std::string& path : files_under(folder)) {
     const StringRef name = StringRef(path).drop_front(folder.size() + 1);
-    if (!name.ends_with(".go") || name.contains(".dir/") || name.starts_with("dwarf/") || needs_64_bits(name))
-      continue;
+    if (!name.ends_with(".go") || name.contains(".dir/") || needs_64_bits(name)) continue;
     const std::string content = read_file(path);
     const StringRef text = content;
     if (text.split('\n').first.trim() != "// " + kind || mentions(text, {"\n//go:build ", "\n// +build "}))
       continue;
-    if (kind == "run" ? inspects_call_stacks(text) || needs_operating_system(text)
-                      : tests_compiler_directives(text))
+    if (kind == "run" &&
+        (name.starts_with("dwarf/") || inspects_call_stacks(text) || needs_operating_system(text)))
       continue;
+    if (kind == "errorcheck" && tests_compiler_directives(text)) continue;
     names.push_back(name.str());
   }
   return names;

@@ -5,8 +5,8 @@
 
 namespace vole::conformance {
 
-// The tests under `folder`, Go's test directory, that consist of one file, whose recipe is exactly `kind`
-// ("run" or "errorcheck"), and that make sense on a 32-bit chip. Sorted, and relative to the folder.
+// The tests under `folder`, Go's test directory, whose recipe is exactly `kind` ("run", "rundir" or
+// "errorcheck"), and that make sense on a 32-bit chip. Sorted, and relative to the folder.
 std::vector<std::string> select_tests(const std::string& folder, const std::string& kind);
 
 }  // namespace vole::conformance
