@@ -86,14 +86,7 @@ void* vole::allocate_pinned(size_t bytes) {
   return object;
 }
 
-// The collector's own frames are scanned too, and their padding would show what dead frames left there.
-[[gnu::noinline]] static void clear_stack_below() {
-  volatile uintptr_t words[32];
-  for (volatile uintptr_t& word : words) word = 0;
-}
-
 void vole_collect() {
-  if (vole_uses_finalizers) clear_stack_below();
   const heap::Exclusive exclusive;
   heap::collect();
 }

@@ -67,10 +67,15 @@ void walk_tags(bool rescan) {
   }
 }
 
-// The caller has put the preserved registers in its frame.
-[[gnu::noinline]] void scan_own_stack() {
-  const uintptr_t here = 0;
-  scan(&here, stack_top_of(this_executor()), layout_all_pointers);
+// The main goroutine keeps the top of its stack while others run, and seldom fills it. If it is parked, what
+// lies between its frames and theirs is left over from its earlier calls.
+[[gnu::always_inline]] inline void scan_stack(const Executor& thread, const void* bottom, bool skips_gap) {
+  const char* parked = thread.first_goroutine.stack_pointer;
+  if (vole_go_starts_goroutines && skips_gap && parked > thread.shared_top) {
+    scan(bottom, thread.shared_top, layout_all_pointers);
+    bottom = parked;
+  }
+  scan(bottom, stack_top_of(thread), layout_all_pointers);
 }
 
 void scan_executor(const Executor& executor) {
@@ -93,7 +98,10 @@ void scan_thread(Executor& thread) {
       being_scanned = &thread;
       if (attempt == patience) too_restless = &thread;
     }
-    scan(thread.saved_context, stack_top_of(thread), layout_all_pointers);
+    // A thread that was preempted may be between two goroutines, with its registers saved in the gap.
+    const bool is_below_gap =
+        (thread.state & Executor::asleep) != 0 && thread.goroutine != &thread.first_goroutine;
+    scan_stack(thread, thread.saved_context, is_below_gap);
     shade(written, written_bytes);
     const Lock lock;
     if (being_scanned != nullptr) thread.scanned_in = marking;
@@ -110,11 +118,18 @@ void scan_other_threads() {
   for (Executor* volatile& entry : executors) {
     if (const Executor* thread = entry) scan_executor(*thread);
   }
-  // Objects from the reserve are born marked.
+  // Objects cut from the reserve meanwhile are born marked.
   unscanned = true;
 }
 
 }  // namespace
+
+// The compiler knows this function by name: it clears dead pointers from the frames of whatever may call it.
+// `bottom` is the end of the caller's frame, which holds the preserved registers. The running goroutine's
+// stack_pointer is null by now, so the main one has it only if it is parked.
+extern "C" [[gnu::noinline]] void vole_scan_own_stack(const void* bottom) {
+  scan_stack(this_executor(), bottom, /*skips_gap=*/true);
+}
 
 void mark(uintptr_t word) {
   const size_t offset = offset_of(reinterpret_cast<void*>(word));
@@ -161,14 +176,16 @@ void finish_marking() {
     if (running != nullptr) {
       if (static_cast<size_t>(static_cast<char*>(running->slot) - running->frames) < running->frames_capacity)
         running->slot = nullptr;
-      running->frames = nullptr;
+      running->frames = running->stack_pointer = nullptr;
       running->frames_capacity = 0;
     }
   }
   if (two_cores()) collecting_core = this_core();
   if (user_code_preempts()) marking = space.collections;
-  scan_own_stack();
+  vole_scan_own_stack(vole::stack_pointer());
   if (vole_uses_threads) {
+    // This thread's last write is over, and the note of it would keep that object alive.
+    vole_write_barrier(nullptr, 0);
     scan_other_threads();
   } else if (vole_go_starts_goroutines || vole_uses_go_locals || vole_uses_select) {
     scan(&main_executor, &main_executor.blocker, layout_all_pointers);

@@ -25,7 +25,8 @@ size_t reserve_bytes() {
   return share < most ? share : most;
 }
 
-// The object is born marked, as a collection may be under way and have passed it by.
+// During a collection, which may have passed it by, the object is born marked. At other times it is not, or
+// it and all that it points to would outlive the next one.
 void* cut_from_reserve(size_t bytes, Tag kind, uintptr_t layout) {
   const Lock lock;
   if (bytes > active.bytes) {
@@ -41,7 +42,7 @@ void* cut_from_reserve(size_t bytes, Tag kind, uintptr_t layout) {
   if (active.bytes != 0) add_to_tag(granule_of(active.start), reserved, false);
   const Granule granule = granule_of(object);
   volatile uint32_t& word = tag_words()[granule / tags_per_word];
-  word = word ^ (hole ^ kind) << shift_of(granule);
+  word = word ^ ((collecting ? hole : reserved) ^ kind) << shift_of(granule);
   return object;
 }
 

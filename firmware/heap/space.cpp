@@ -158,8 +158,10 @@ void collect() {
   if (space.top == 0) return;
   retire_run();
   ++space.collections;
+  if (vole_uses_threads) collecting = true;
   mark_everything();
   plan_next_collection(sweep());
+  if (vole_uses_threads) collecting = false;
   if (vole_uses_finalizers) wake_finalizers();
 }
 

@@ -54,6 +54,9 @@ struct Space {
 
 inline Space space;
 
+// From before marking begins until the sweep has ended. Only programs with threads keep it.
+inline volatile bool collecting = false;
+
 [[gnu::always_inline]] inline volatile uint32_t* tag_words() {
   return reinterpret_cast<uint32_t*>(vole_heap_start);
 }

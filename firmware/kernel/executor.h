@@ -35,7 +35,7 @@ struct Job : Runnable {
 struct Goroutine : Runnable {
   uint8_t outcome = 0;            // what its wait returns
   bool slot_written = false;      // since its frames began to be copied
-  char* stack_pointer = nullptr;  // where it last left the stack; null until it starts
+  char* stack_pointer = nullptr;  // where it last left the stack; null if it has no copy yet
   char* frames = nullptr;         // what it had between there and the shared top
   size_t frames_capacity = 0;
   void* slot = nullptr;  // the value that it sends or receives; before it starts, its function

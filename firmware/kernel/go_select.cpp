@@ -153,7 +153,8 @@ int wait_for_case(const SelectCase* cases, int count) {
 }  // namespace
 }  // namespace vole
 
-int vole_go_select(const vole::SelectCase* cases, int count, bool block) {
+// Inlined, it would show the compiler pointers into the frame that seem to outlast the statement.
+[[gnu::noinline]] int vole_go_select(const vole::SelectCase* cases, int count, bool block) {
   for (;;) {
     int result = vole::run_ready_case(cases, count);
     if (result != vole::no_case || !block) return result;

@@ -39,11 +39,33 @@ void count_goroutine(int change) {
   }
 }
 
-[[gnu::noinline]] void grow_frames(Goroutine& goroutine, size_t bytes) {
-  // A large copy gets room to grow, or a recursion that waits at each level would leave a copy for each.
-  bytes += bytes / 1024 * 96;
-  goroutine.frames = static_cast<char*>(vole_alloc(bytes, layout_all_pointers));
-  goroutine.frames_capacity = bytes;
+// Makes the goroutine's copy fit the frames from `bottom` up. The collector reads all of a copy, and a slot
+// that is no longer in use may point into an old one, so whatever the next copy will not overwrite is
+// cleared.
+[[gnu::noinline, clang::no_builtin]] void fit_frames(Goroutine& goroutine, char* bottom, const char* top) {
+  size_t bytes = bottom < top ? top - bottom : 0;
+  const bool grows = bytes > goroutine.frames_capacity;
+  if (goroutine.stack_pointer != nullptr) {
+    const intptr_t old_bytes = top - goroutine.stack_pointer;
+    for (intptr_t at = grows ? 0 : bytes; at < old_bytes; at += sizeof(uint64_t))
+      *reinterpret_cast<uint64_t*>(goroutine.frames + at) = 0;
+  }
+  if (grows) {
+    // A large copy gets room to grow, or a recursion that waits at each level would leave a copy for each.
+    bytes += bytes / 1024 * 96;
+    goroutine.frames = static_cast<char*>(vole_alloc(bytes, layout_all_pointers));
+    goroutine.frames_capacity = bytes;
+  }
+  goroutine.stack_pointer = bottom;
+}
+
+// While a thread sleeps, another may collect. It would find the last copy of the frames that are now on the
+// stack, and the note of this thread's last write.
+[[gnu::always_inline]] inline void forget_before_sleeping(Executor& executor) {
+  vole_write_barrier(nullptr, 0);
+  Goroutine* goroutine = executor.goroutine;
+  if (goroutine != nullptr && goroutine->stack_pointer != executor.shared_top)
+    fit_frames(*goroutine, executor.shared_top, executor.shared_top);
 }
 
 [[gnu::always_inline]] inline void move_slot(Goroutine& goroutine, const char* bottom, size_t bytes) {
@@ -55,11 +77,10 @@ void count_goroutine(int change) {
 // current.
 [[gnu::always_inline]] inline void save_frames(Executor& executor, Goroutine& goroutine, Goroutine& next) {
   char* bottom = stack_pointer();
-  goroutine.stack_pointer = bottom;
   const intptr_t bytes = executor.shared_top - bottom;
+  if (bottom != goroutine.stack_pointer) [[unlikely]]
+    fit_frames(goroutine, bottom, executor.shared_top);
   if (bytes <= 0) return;
-  if (goroutine.frames_capacity < static_cast<size_t>(bytes)) [[unlikely]]
-    grow_frames(goroutine, bytes);
   if (!user_code_preempts()) {
     move_slot(goroutine, bottom, bytes);
     copy_frames(goroutine.frames, bottom, bytes);
@@ -84,6 +105,7 @@ void count_goroutine(int change) {
 [[gnu::noinline]] uint32_t suspend() {
   Executor& executor = this_executor();
   VOLE_TELL_DEBUGGER(parked(executor.goroutine, stack_pointer()));
+  if (vole_uses_threads && vole_uses_heap && executor.ready_tasks.empty()) forget_before_sleeping(executor);
   Goroutine& next = next_goroutine(executor);
   VOLE_TELL_DEBUGGER(resumed(next));
   Goroutine* current = executor.goroutine;
@@ -164,6 +186,8 @@ void vole_go_exit() {
   vole::count_goroutine(-1);
   VOLE_TELL_DEBUGGER(ended(goroutine));
   if (vole_go_starts_goroutines) {
+    // A stale link to the record must not keep its last copy alive, nor mark a part of the stack as unused.
+    goroutine.frames = goroutine.stack_pointer = nullptr;
     vole::this_executor().goroutine = nullptr;
     vole::unpin(&goroutine);
   }

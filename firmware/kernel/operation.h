@@ -86,7 +86,11 @@ template <typename Op>
 template <typename Op>
 struct Destroyer {
   Op* operation;
-  ~Destroyer() { operation->~Op(); }
+  // The scratch memory lasts, and the collector would follow the operation's pointers to its buffers.
+  ~Destroyer() {
+    operation->~Op();
+    __builtin_memset(static_cast<void*>(operation), 0, sizeof(Op));
+  }
 };
 
 }  // namespace detail

@@ -17,6 +17,7 @@
 #include "codegen/c_locals.h"
 #include "codegen/go/live_bases.h"
 #include "codegen/kernel.h"
+#include "codegen/liveness/dead_pointers.h"
 #include "codegen/native_symbols.h"
 #include "codegen/stages.h"
 #include "support/error.h"
@@ -148,6 +149,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   }
   reader.link_all(*module, program.bitcode);
   mark_c_functions(*module);
+  note_what_stays_alive(*module);
   finish_step(*module, "linking C");
   if (!has(*module, native, "main") && !has(*module, native, "vole_go_main") &&
       !has(*module, native, "vole_start")) {
@@ -197,7 +199,8 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   optimizer.finish(*module);
   finish_step(*module, "optimising");
   if (program.fill && features.heap) keep_bases_live(*module, features.threads);
-  finish_step(*module, "keeping bases live");
+  if (program.fill && features.heap) clear_dead_pointers(*module, features.threads);
+  finish_step(*module, "keeping bases live and clearing dead pointers");
   if (features.threads) insert_stack_checks(*module);
   finish_step(*module, "inserting stack checks");
   dump(*module, "llvm-after.ll", dumps);

@@ -3,6 +3,7 @@
 #include <llvm/IR/InlineAsm.h>
 
 #include "codegen/go/debug_info.h"
+#include "codegen/liveness/dead_pointers.h"
 
 namespace vole::codegen {
 namespace {
@@ -148,7 +149,9 @@ Value* FunctionEmitter::stack_slot(const ir::Type* type) {
   const bool is_plain = type->is_scalar() && !type->is(ir::Kind::bool_);
   llvm::Type* held =
       is_plain ? owner_.scalar_type(type) : llvm::ArrayType::get(builder_.getInt8Ty(), type->size());
-  return new llvm::AllocaInst(held, 0, nullptr, llvm::Align(type->alignment()), "", slots_);
+  auto* slot = new llvm::AllocaInst(held, 0, nullptr, llvm::Align(type->alignment()), "", slots_);
+  describe_stack_object(*slot, type);
+  return slot;
 }
 
 Value* FunctionEmitter::heap_block(Value* size, Value* layout) {

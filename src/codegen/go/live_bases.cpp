@@ -30,6 +30,7 @@ class LiveBases {
       : tree_(function), loops_(tree_), preempted_(preempted) {
     for (llvm::BasicBlock& block : function) {
       if (llvm::none_of(block, may_collect)) continue;
+      collects_ = true;
       for (const llvm::Loop* loop = loops_.getLoopFor(&block); loop; loop = loop->getParentLoop())
         collecting_.insert(loop);
     }
@@ -77,14 +78,32 @@ class LiveBases {
     if (loop && !loop->isLoopInvariant(address) && (preempted_ || collecting_.contains(loop))) {
       base = start_of(base, *loop);
       is_at_risk |= loop->isLoopInvariant(base);
+    } else if (loop && !loop->isLoopInvariant(address) && collects_) {
+      keep_until_loop(start_of(base, *loop), *loop);
     }
-    if (!is_at_risk || llvm::isa<llvm::Constant, llvm::AllocaInst>(base)) return;
-    llvm::IRBuilder<>(&access).CreateIntrinsic(llvm::Intrinsic::fake_use, {}, {base});
+    if (is_at_risk) keep(base, access);
+  }
+
+  // A loop that cannot collect may still start from an address that was worked out before a collection, for
+  // an earlier loop or outside an enclosing one.
+  void keep_until_loop(llvm::Value* base, const llvm::Loop& loop) {
+    if (!loop.isLoopInvariant(base) || !kept_until_.insert({base, &loop}).second) return;
+    for (llvm::BasicBlock* before : llvm::predecessors(loop.getHeader())) {
+      if (!loop.contains(before) && tree_.dominates(base, before->getTerminator()))
+        keep(base, *before->getTerminator());
+    }
+  }
+
+  static void keep(llvm::Value* base, llvm::Instruction& until) {
+    if (llvm::isa<llvm::Constant, llvm::AllocaInst>(base)) return;
+    llvm::IRBuilder<>(&until).CreateIntrinsic(llvm::Intrinsic::fake_use, {}, {base});
   }
 
   llvm::DominatorTree tree_;
   llvm::LoopInfo loops_;
   bool preempted_;
+  bool collects_ = false;
+  llvm::DenseSet<std::pair<const llvm::Value*, const llvm::Loop*>> kept_until_;
   llvm::SmallPtrSet<const llvm::Loop*, 8> collecting_;
 };
 

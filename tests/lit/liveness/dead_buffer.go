@@ -1,0 +1,46 @@
+// A worker has finished with a large buffer, and waits for its next job. The chip has no room for two.
+//
+// RUN: for opt in 0 2 z; do %run -target=pico -opt=$opt %s | FileCheck %s --match-full-lines || exit 1; done
+// CHECK: 140000
+// CHECK-NEXT: 140000
+package main
+
+import (
+	"runtime"
+	"time"
+)
+
+var jobs = make(chan int)
+var results = make(chan int)
+var frame []byte
+
+//go:noinline
+func send(b []byte, depth int) int {
+	if depth == 0 {
+		time.Sleep(time.Millisecond)
+		return len(b)
+	}
+	return send(b, depth-1) + int(b[depth])
+}
+
+//go:noinline
+func process(n int) int { return send(make([]byte, n), 4) }
+
+func main() {
+	go func() {
+		for n := range jobs {
+			results <- process(n)
+		}
+	}()
+	go func() {
+		for {
+			time.Sleep(300 * time.Microsecond)
+		}
+	}()
+	jobs <- 140_000
+	println(<-results)
+	time.Sleep(time.Millisecond)
+	runtime.GC()
+	frame = make([]byte, 140_000)
+	println(len(frame))
+}
