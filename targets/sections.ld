@@ -1,5 +1,6 @@
 /* The layout that all architectures share. firmware/platform.h explains the symbols.
-   RAM, from the bottom: main stack, interrupt stack, data, the main thread's variables, bss, heap. */
+   RAM, from the bottom: main stack, interrupt stack, data, the main thread's variables, bss, heap.
+   Sections that no script names go behind .rodata, .data or .bss: see src/build/sections.cpp. */
 
 /* Lowest, so that an overflow runs off the end of RAM instead of into variables. The stacks are not
    sections, which loaders would spend time on clearing. */
@@ -52,11 +53,17 @@ SECTIONS {
   } > RAM
   vole_tls_align = MAX(4, MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));
 
+  /* The linker does not count what AT() has put in flash, and would put the sections of a user's script over it. */
+  .flash_end (vole_data_image + vole_data_end - vole_data_start) (NOLOAD) : { vole_image_end = .; } > FLASH_TEXT
+
   /* The linker gives .tbss no room of its own. */
   vole_bss_start = vole_data_end;
   .bss (NOLOAD) : {
     . = MAX(., vole_tls_end);
     *(.sbss .sbss.* .bss .bss.* COMMON)
+  } > RAM
+  /* The build puts the other sections that start as zeros before this. */
+  .bss_end (NOLOAD) : {
     . = ALIGN(4);
     vole_bss_end = .;
   } > RAM
@@ -73,5 +80,4 @@ SECTIONS {
 vole_heap_end = ORIGIN(RAM) + LENGTH(RAM);
 vole_flash_start = ORIGIN(FLASH_TEXT);
 vole_flash_end = ORIGIN(FLASH_TEXT) + LENGTH(FLASH_TEXT);
-vole_image_end = vole_data_image + vole_data_end - vole_data_start;
 PROVIDE(vole_stack_guard = vole_stack_bottom);

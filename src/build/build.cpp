@@ -117,7 +117,7 @@ std::string build_program(const Options& given) {
   objects.insert(objects.begin(), {"the program", std::move(compiled.object)});
   std::string elf = link(options, compiled.stacks, objects, libraries);
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
-  return options.rom ? finish_with_rom(*options.rom, elf) : elf;
+  return elf;
 }
 
 void check_program(const Options& options) {

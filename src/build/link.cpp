@@ -14,6 +14,7 @@
 #include <deque>
 #include <future>
 
+#include "build/sections.h"
 #include "build/toolchain.h"
 #include "support/files.h"
 #include "support/paths.h"
@@ -164,17 +165,37 @@ Linked run_linker(const target::Target& target, const Strings& flags, const std:
 
 std::string link(const Options& options, const codegen::StackBounds& stacks,
                  const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
-  Strings flags = {"--gc-sections", "--nmagic", "-O2"};
-  append(flags, layout_flags(options, stacks));
+  // LLD would drop a section that only its __start_ and __stop_ symbols lead to.
+  const Strings common = {"--gc-sections", "--nmagic", "-z", "nostart-stop-gc"};
+  std::string script;
+  const auto link_with = [&](Strings flags) {
+    const MemoryFile second_script(script);
+    flags.insert(flags.begin(), common.begin(), common.end());
+    const auto first_script = std::ranges::find(flags, "-T");
+    flags.insert(first_script + 2, {"-T", second_script.path()});
+    return run_linker(options.target, flags, objects, libraries);
+  };
+  Strings flags = layout_flags(options, stacks);
+  if (options.rom) flags.emplace_back("--defsym=vole_stack_guard_log2=0");  // Until the layout is known.
+
+  // A trial leaves its errors for the real link to report.
+  Strings trial_flags = flags;
+  append(trial_flags, {"--noinhibit-exec", "--strip-debug", "--emit-relocs", "--orphan-handling=warn"});
+  Linked trial = link_with(trial_flags);
+  script = place_orphans(trial);
+  if (!script.empty()) trial = link_with(trial_flags);
+  script += make_room_for_own_sections(trial.file);
+
+  flags.emplace_back("-O2");
   if (options.rom) {
-    flags.emplace_back("--defsym=vole_stack_guard_log2=0");  // Until the layout is known.
-    const LinkerFlags more =
-        flags_to_avoid(*options.rom, run_linker(options.target, flags, objects, libraries).file);
+    const LinkerFlags more = flags_to_avoid(*options.rom, link_with(flags).file);
     flags.insert(std::ranges::find(flags, "-T"), more.before_script.begin(), more.before_script.end());
     append(flags, more.after_script);
   }
-  Linked linked = run_linker(options.target, flags, objects, libraries);
+  Linked linked = link_with(flags);
   llvm::errs() << linked.warnings;
+  if (options.rom) linked.file = finish_with_rom(*options.rom, std::move(linked.file));
+  check_layout(linked.file, objects, libraries);
   return std::move(linked.file);
 }
 

@@ -148,6 +148,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
     mark_go_functions(*module);
   }
   reader.link_all(*module, program.bitcode);
+  protect_own_sections(*module, native);
   mark_c_functions(*module);
   note_what_stays_alive(*module);
   finish_step(*module, "linking C");

@@ -91,6 +91,13 @@ void NativeSymbols::add_objects(std::string summary) {
   }
 }
 
+bool NativeSymbols::is_needed(std::string_view symbol) const {
+  const std::string word = std::string(symbol) + " ";
+  return llvm::any_of(summaries_, [&](llvm::StringRef summary) {
+    return summary.contains("\t" + word) || summary.contains(" " + word);
+  });
+}
+
 NativeSymbols::Names NativeSymbols::needs_of(std::string_view symbol) const {
   auto found = needs_.find(symbol);
   return found == needs_.end() ? Names{} : words(found->second);

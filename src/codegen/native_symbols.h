@@ -30,6 +30,8 @@ class NativeSymbols {
   const Names& object_needs() const { return object_needs_; }
 
   bool defines(std::string_view symbol) const { return needs_.contains(symbol); }
+  // Whether any of the files refers to the symbol.
+  bool is_needed(std::string_view symbol) const;
   // What the file that defines this symbol needs in turn.
   Names needs_of(std::string_view symbol) const;
 

@@ -48,6 +48,12 @@ void declare_native_needs(llvm::Module& module, const llvm::Module& firmware, co
 // Gives internal linkage to all but the roots and what reachable machine code calls.
 void internalize(llvm::Module& module, const NativeSymbols& native, const std::vector<std::string>& roots);
 
+// ---- own_sections.cpp
+
+// Keeps LLVM from reasoning about variables in sections of their own, and keeps every member of a section
+// whose __start_ or __stop_ symbol is used.
+void protect_own_sections(llvm::Module& module, const NativeSymbols& native);
+
 // ---- interrupts.cpp
 
 // Replaces the calls of vole_claim_interrupt by a vector table on Cortex-M, or by vole_run_handlers on
