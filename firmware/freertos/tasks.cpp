@@ -148,7 +148,8 @@ BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack
                        UBaseType_t priority, TaskHandle_t* created) {
   before_first_task();
   if (stack_words > INTPTR_MAX / 8) return errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY;
-  const size_t stack_bytes = stack_words * sizeof(StackType_t) + stack_margin + vole_tls_size() + 32;
+  const size_t stack_bytes =
+      stack_words * sizeof(StackType_t) + thread_stack_reserve() + vole_tls_size() + 32;
   auto* stack = static_cast<uint32_t*>(pvPortMalloc(stack_bytes));
   auto* task = create<CreatedTask>();
   if (stack != nullptr && task != nullptr) {

@@ -14,7 +14,7 @@ uint8_t vole_go_new_thread(uint8_t priority, uint8_t core, size_t stack_bytes, c
   if (VOLE_CORES > 1 && core != 0) vole_uses_second_core = true;
   auto* thread = new (vole::allocate_pinned(sizeof(vole::Executor))) vole::Executor;
   if (stack_bytes == 0) stack_bytes = reinterpret_cast<size_t>(vole_thread_stack_size);
-  const size_t bytes = stack_bytes + vole::stack_margin + vole_tls_size() + 32;
+  const size_t bytes = stack_bytes + vole::thread_stack_reserve() + vole_tls_size() + 32;
   thread->stack_bottom = static_cast<char*>(vole_alloc(bytes, vole::layout_no_pointers));
   thread->stack_top = thread->stack_bottom + bytes - 1;
   thread->stack_top -= reinterpret_cast<uintptr_t>(thread->stack_top) % 16;

@@ -36,7 +36,6 @@ Executor* aside = nullptr;
 RunnableQueue changes;  // of Executors
 volatile bool walking = false;
 
-char* stack_limits[VOLE_CORES] = {};  // null for the main stack, which has a guard
 uint32_t preemption_bans = 0;
 volatile uint32_t switches_seen_in[VOLE_CORES] = {};  // the last collection during which each core switched
 Duration time_slice = milliseconds(1);
@@ -307,9 +306,10 @@ void* switch_threads(void* context) {
   const uint32_t collection = vole_uses_heap ? marking : 0;
   Executor& from = *running_executors[core];
   from.saved_context = context;
-  // A frame of the C library has no check, but is likely to overwrite this word.
+  // A large frame may not have got to its check yet, and precompiled code may never return to one.
   char* bottom = from.stack_bottom;
-  if (bottom != nullptr && *reinterpret_cast<char**>(bottom) != bottom) report_stack_overflow(bottom);
+  if (bottom != nullptr && (context < bottom || *reinterpret_cast<char**>(bottom) != bottom))
+    report_stack_overflow(bottom);
   if (vole_uses_go_channels) finish_delivery();
   const uint32_t state = enter_lock();
   Executor* to = first_listed;
@@ -398,11 +398,14 @@ bool preemption_forbidden() { return preemption_bans != 0; }
 
 bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   vole_uses_threads = true;
+  main_executor.stack_limit = vole_main_stack_limit;
   if (this_core() == 0) enable_thread_switching();
   thread.stack_top -= (vole_tls_size() + 15) & ~size_t{15};
   thread.thread_local_storage = vole_tls_init(thread.stack_top);
-  *reinterpret_cast<char**>(thread.stack_bottom) = thread.stack_bottom;
-  thread.stack_limit = thread.stack_bottom + stack_margin;
+  mark_stack_end(thread.stack_bottom);
+  thread.stack_limit = thread.stack_bottom + thread_stack_reserve();
+  // The build may have found that a static thread's margin is too small.
+  if (thread.stack_limit > thread.stack_top + vole_tls_size() + 15) fatal("stack overflow in a new thread");
   thread.goroutine = &thread.first_goroutine;
   thread.shared_top = thread.stack_top;
   if (barrier_needed()) shade(static_cast<void*>(&argument), sizeof argument);
@@ -437,24 +440,4 @@ void yield_thread() {
   reschedule();
 }
 
-namespace {
-
-// The report runs in the margin, as the stack pointer may be far outside the stack. Functions of this
-// namespace get no check of their own.
-[[gnu::noinline, gnu::cold]] void frame_overflows(char* limit) {
-  if (!in_interrupt()) call_on_stack([] { report_stack_overflow(stack_limits[this_core()]); }, limit);
-}
-
-}  // namespace
 }  // namespace vole
-
-// The interrupt stack lies below the threads' own, so only a stack pointer that has just passed the limit
-// counts.
-void vole_check_frame(const char* stack_pointer, size_t local_bytes) {
-  constexpr size_t unchecked_bytes = 1024;
-  char* limit = vole::stack_limits[vole::this_core()];
-  if (reinterpret_cast<uintptr_t>(limit) - reinterpret_cast<uintptr_t>(stack_pointer) <
-      local_bytes + unchecked_bytes) [[unlikely]] {
-    vole::frame_overflows(limit);
-  }
-}

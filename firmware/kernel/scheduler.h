@@ -5,16 +5,10 @@
 #include <stdint.h>
 
 #include "kernel/executor.h"
+#include "kernel/stack.h"
 #include "kernel/time.h"
 
 namespace vole {
-
-// Besides what a thread asks for, its stack has room for a saved context and for the kernel's own calls.
-#if defined(__ARM_FP) || defined(__riscv_flen)
-inline constexpr size_t stack_margin = 768;
-#else
-inline constexpr size_t stack_margin = 512;
-#endif
 
 // How long a thread runs before another of the same priority has a turn: 1 ms at first, and 0 for no limit.
 void set_time_slice(Duration slice);
@@ -68,8 +62,3 @@ void start_second_core(void (*entry)(), void* stack_top);
 void interrupt_other_core();
 
 }  // namespace vole
-
-extern "C" {
-// In a program with threads, the build starts functions with this.
-void vole_check_frame(const char* stack_pointer, size_t local_bytes);
-}

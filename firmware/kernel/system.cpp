@@ -19,12 +19,14 @@ extern "C" {
 }
 
 void vole_start() {
-  vole::guard_main_stack();
   if (vole_go_starts_goroutines) {
     vole::main_executor.goroutine = &vole::main_executor.first_goroutine;
     vole::main_executor.shared_top = vole_shared_stack_top;
   }
-  if (vole_uses_threads) vole::enable_thread_switching();
+  if (vole_uses_threads) {
+    vole::main_executor.stack_limit = vole_main_stack_limit;
+    vole::enable_thread_switching();
+  }
   vole_go_main();
   vole_exit(0);
 }

@@ -20,6 +20,10 @@ void vole_go_main();
 // from then on, and the collector allows for their moving pointers.
 void vole_expect_interrupts();
 
+// Returns its argument. The build removes the call, and learns from it that a call of the result can reach
+// only Go's functions. Other calls through a pointer in C and C++ reach only theirs.
+[[gnu::const]] void* vole_go_code(void* code);
+
 // Ends a fatal message's line, prints the stack for a backtrace, and exits with status 2.
 [[noreturn]] void vole_die();
 }
@@ -46,7 +50,9 @@ void guard_interrupt_stack();
 template <typename... Arguments>
 struct Closure {
   void (*code)(Arguments..., Closure*);
-  void operator()(Arguments... arguments) { code(arguments..., this); }
+  void operator()(Arguments... arguments) {
+    reinterpret_cast<decltype(code)>(vole_go_code(reinterpret_cast<void*>(code)))(arguments..., this);
+  }
 };
 
 }  // namespace vole

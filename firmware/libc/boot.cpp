@@ -1,4 +1,5 @@
 // The part of start-up that is the same everywhere.
+#include "kernel/system.h"
 #include "platform.h"
 
 using Constructor = void (*)();
@@ -11,6 +12,7 @@ extern const Constructor __init_array_start[], __init_array_end[];
 
 // The reset code comes here once variables have their first values.
 [[noreturn]] void vole_boot() {
+  vole::guard_main_stack();
   vole_chip_init();
 #ifdef __riscv
   // As on Cortex-M, interrupts start unmasked, with every source off.

@@ -118,6 +118,9 @@ func panicWideBounds(x uint64, signed bool, y int, form string) {
 }
 
 // raiseBounds puts the numbers in place of the x and y that follow the form's opening bracket.
+// Neither it nor a faultMessage checks bounds: the call graph would have a ring, and the stack no bound.
+//
+//go:nobounds
 func raiseBounds(x string, y int, form string) {
 	var m faultMessage
 	if form[0] == '[' {
@@ -151,6 +154,7 @@ type faultMessage struct {
 	bytes  [112]byte
 }
 
+//go:nobounds
 func (m *faultMessage) addByte(c byte) {
 	if m.length < uint(len(m.bytes)) {
 		m.bytes[m.length] = c
@@ -158,6 +162,7 @@ func (m *faultMessage) addByte(c byte) {
 	}
 }
 
+//go:nobounds
 func (m *faultMessage) add(text string) {
 	for i := range len(text) {
 		m.addByte(text[i])
@@ -183,24 +188,31 @@ func (m *faultMessage) addNumber(n uint32) {
 	}
 }
 
+//go:nobounds
 func (m *faultMessage) addWideNumber(n uint64) {
-	var tens uint64
-	for bit := uint64(1) << 60; bit != 0; bit >>= 1 {
-		if n >= 10*bit {
-			n -= 10 * bit
-			tens |= bit
+	var digits [20]byte
+	first := len(digits)
+	for first == len(digits) || n != 0 {
+		var tens uint64
+		for bit := uint64(1) << 60; bit != 0; bit >>= 1 {
+			if n >= 10*bit {
+				n -= 10 * bit
+				tens |= bit
+			}
 		}
+		first--
+		digits[first], n = '0'+byte(n), tens
 	}
-	if tens != 0 {
-		m.addWideNumber(tens)
+	for _, digit := range digits[first:] {
+		m.addByte(digit)
 	}
-	m.addByte('0' + byte(n))
 }
 
 func (m *faultMessage) text() string {
 	return uncheckedString(abi.NoEscape(unsafe.Pointer(&m.bytes)), int(m.length))
 }
 
+//go:nobounds
 func (m *faultMessage) raise() {
 	if reached(recoverPanic) {
 		panicRuntime(string(m.bytes[:m.length]))

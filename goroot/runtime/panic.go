@@ -33,6 +33,7 @@ type panicking struct {
 	print     func(any) // nil for Goexit
 	expected  unsafe.Pointer
 	recovered bool
+	printing  bool
 }
 
 type goroutineLocals struct {
@@ -100,6 +101,13 @@ func unwind(own *panicking) {
 		}
 	}
 	g.frames = nil
+	// The panic is printed next, by its value's methods. If one of those panics, printing again would never end.
+	for outer := p.outer; outer != nil; outer = outer.outer {
+		if outer.printing {
+			fatal("panic while printing panic value")
+		}
+	}
+	p.printing = p.print != nil
 }
 
 // resumeAt abandons the panics that began inside the frame's function, and lets that function return.
@@ -168,17 +176,28 @@ func raise(value any, print func(any)) {
 	die()
 }
 
-func printPanics(p *panicking) {
+// printPanics prints the oldest first. It does not recurse, so that the stack has a bound.
+func printPanics(newest *panicking) {
 	if reached(pushFrame) {
-		outer := p.outer
-		for outer != nil && outer.print == nil {
-			outer = outer.outer
-		}
-		if outer != nil {
-			printPanics(outer)
+		for printed := (*panicking)(nil); ; {
+			next := newest
+			for p := newest; p != printed; p = p.outer {
+				if p.print != nil {
+					next = p
+				}
+			}
+			if next == newest {
+				break
+			}
+			printPanic(next)
 			printstring("\n\t")
+			printed = next
 		}
 	}
+	printPanic(newest)
+}
+
+func printPanic(p *panicking) {
 	printstring("panic: ")
 	p.print(p.value)
 	if p.recovered {

@@ -3,12 +3,14 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "build/clang.h"
 #include "build/device.h"
 #include "build/go_program.h"
 #include "build/inputs.h"
 #include "build/link.h"
+#include "build/stacks.h"
 #include "codegen/library.h"
 #include "codegen/native_symbols.h"
 #include "image/bl602_header.h"
@@ -94,14 +96,17 @@ std::string build_program(const Options& given) {
   for (const std::string& path : inputs.objects)
     (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
 
+  const size_t own_objects = objects.size();
   if (options.rom) add_rom(options, program, objects);
   add_cxx_library(options, program.bitcode);
   Firmware firmware = build_firmware(options);
   codegen::NativeSymbols native;
-  for (const ObjectFile& file : objects)
+  for (const ObjectFile& file : objects | std::views::take(own_objects))
     native.add_objects(codegen::summarize_symbols(file.content, file.name));
+  for (const ObjectFile& file : objects | std::views::drop(own_objects))
+    native.add_stubs(codegen::summarize_symbols(file.content, file.name));
   for (const ObjectFile& file : libraries)
-    native.add_library(codegen::summarize_symbols(file.content, file.name));
+    native.add_archive(codegen::summarize_symbols(file.content, file.name));
   native.add_library(std::move(firmware.native_symbols));
   program.native = &native;
   program.firmware = firmware.bitcode;
@@ -110,12 +115,12 @@ std::string build_program(const Options& given) {
   codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count,
                         named_handlers(options.target)};
   code.may_split = true;
+  code.main_stack = main_stack_of(options);
   codegen::CompiledProgram compiled = codegen::compile_program(program, code, dumps);
-  if (options.print_stacks) llvm::errs() << codegen::describe(compiled.stacks);
   if (!compiled.second_object.empty())
     objects.insert(objects.begin(), {"the program", std::move(compiled.second_object)});
   objects.insert(objects.begin(), {"the program", std::move(compiled.object)});
-  std::string elf = link(options, compiled.stacks, objects, libraries);
+  std::string elf = link(options, *compiled.stacks, objects, libraries);
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
   return elf;
 }

@@ -15,6 +15,7 @@
 #include <future>
 
 #include "build/sections.h"
+#include "build/stacks.h"
 #include "build/toolchain.h"
 #include "support/files.h"
 #include "support/paths.h"
@@ -69,6 +70,10 @@ ProcessResult run_lld(Strings command) {
   return result;
 }
 
+struct TooLarge : Error {
+  using Error::Error;
+};
+
 // LLD complains once for each section that does not fit, and the last one is furthest over.
 std::string describe_overflow(llvm::StringRef messages, const target::Target& target) {
   llvm::Regex pattern("will not fit in region '([^']*)': overflowed by ([0-9]+) bytes");
@@ -87,30 +92,9 @@ std::string describe_overflow(llvm::StringRef messages, const target::Target& ta
          " has";
 }
 
-// A stack is as large as its bound. The target says where there is none, where -stack-size is given, and
-// where start-up calls a ROM, whose depth is unknown.
-Strings stack_flags(const Options& options, const codegen::StackBounds& stacks) {
-  uint32_t size = options.target.stack_size.value_or(0);
-  // The top of the main stack that goroutines leave to main, so that its frames need not be copied.
-  uint32_t main_part = size / 256 * 16;
-  std::optional<uint32_t> goroutines = stacks.goroutines ? stacks.goroutines->bytes : 0;
-  if (!options.stack_size_given && !options.rom && stacks.main.bytes && goroutines) {
-    main_part = stacks.goroutines ? std::min(*stacks.main.bytes, 512U) : 0;
-    size = std::max(*stacks.main.bytes, main_part + *goroutines);
-  }
-  uint32_t thread = goroutines.value_or(std::min(options.target.stack_size.value_or(0), 64U << 10));
-  // Handlers may nest, so their bound only ever adds to the target's size.
-  uint32_t interrupts = options.target.interrupt_stack_size.value_or(0);
-  interrupts = std::max(interrupts, stacks.handlers.bytes.value_or(0));
-  return {"--defsym=vole_stack_size=" + std::to_string(size),
-          "--defsym=vole_main_frames_size=" + std::to_string(main_part),
-          "--defsym=vole_thread_stack_size=" + std::to_string(thread),
-          "--defsym=vole_interrupt_stack_size=" + std::to_string(interrupts)};
-}
-
-Strings layout_flags(const Options& options, const codegen::StackBounds& stacks) {
+Strings layout_flags(const Options& options) {
   const target::Target& target = options.target;
-  Strings flags = stack_flags(options, stacks);
+  Strings flags;
   for (const std::string& folder : target.folders) append(flags, {"-L", folder});
   append(flags, {"-L", parent_folder(target.linker_script), "-L", data_root(), "-T", target.linker_script});
   if (!options.debug_info) flags.emplace_back("--strip-debug");
@@ -159,40 +143,55 @@ Linked run_linker(const target::Target& target, const Strings& flags, const std:
   };
   std::string messages = replace_all(with_names(result.errors), "ld.lld: ", "");
   if (result.status == 0) return {std::move(result.output), messages, with_names(map.take())};
-  if (std::string overflow = describe_overflow(messages, target); !overflow.empty()) throw Error(overflow);
+  if (std::string overflow = describe_overflow(messages, target); !overflow.empty()) throw TooLarge(overflow);
   throw SourceErrors(messages.empty() ? "error: the linker stopped without a message\n" : messages);
 }
 
-std::string link(const Options& options, const codegen::StackBounds& stacks,
+// Trial links come first. They show which sections need a place, and how deep the stacks can get.
+std::string link(const Options& options, const codegen::StackFacts& facts,
                  const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries) {
-  // LLD would drop a section that only its __start_ and __stop_ symbols lead to.
-  const Strings common = {"--gc-sections", "--nmagic", "-z", "nostart-stop-gc"};
-  std::string script;
+  StackLayout stacks = lay_out_stacks(options, {.main = {.bytes = 0}, .handlers = {.bytes = 0}});
+  std::string sections;
+  // Until the layout is known.
+  LinkerFlags around_rom{.after_script =
+                             options.rom ? Strings{"--defsym=vole_stack_guard_log2=0"} : Strings{}};
   const auto link_with = [&](Strings flags) {
-    const MemoryFile second_script(script);
-    flags.insert(flags.begin(), common.begin(), common.end());
-    const auto first_script = std::ranges::find(flags, "-T");
-    flags.insert(first_script + 2, {"-T", second_script.path()});
+    // LLD would drop a section that only its __start_ and __stop_ symbols lead to.
+    append(flags, {"-O2", "--gc-sections", "--nmagic", "-z", "nostart-stop-gc"});
+    const MemoryFile sections_script(sections);
+    const MemoryFile stacks_script(stacks.script);
+    for (const Strings& more : {stacks.flags, around_rom.before_script, layout_flags(options),
+                                Strings{"-T", sections_script.path()}, around_rom.after_script,
+                                Strings{"-T", stacks_script.path()}})
+      append(flags, more);
     return run_linker(options.target, flags, objects, libraries);
   };
-  Strings flags = layout_flags(options, stacks);
-  if (options.rom) flags.emplace_back("--defsym=vole_stack_guard_log2=0");  // Until the layout is known.
 
   // A trial leaves its errors for the real link to report.
-  Strings trial_flags = flags;
-  append(trial_flags, {"--noinhibit-exec", "--strip-debug", "--emit-relocs", "--orphan-handling=warn"});
-  Linked trial = link_with(trial_flags);
-  script = place_orphans(trial);
-  if (!script.empty()) trial = link_with(trial_flags);
-  script += make_room_for_own_sections(trial.file);
-
-  flags.emplace_back("-O2");
-  if (options.rom) {
-    const LinkerFlags more = flags_to_avoid(*options.rom, link_with(flags).file);
-    flags.insert(std::ranges::find(flags, "-T"), more.before_script.begin(), more.before_script.end());
-    append(flags, more.after_script);
+  const Strings trial_flags = {"--noinhibit-exec", "--strip-debug", "--emit-relocs",
+                               "--orphan-handling=warn"};
+  const auto size_stacks = [&](const Linked& trial) {
+    const codegen::StackBounds bounds = codegen::bound_stacks(facts, trial.file, options.rom.has_value());
+    if (options.print_stacks) llvm::errs() << codegen::describe(bounds);
+    stacks = lay_out_stacks(options, bounds);
+  };
+  try {
+    Linked trial = link_with(trial_flags);
+    sections = place_orphans(trial);
+    if (!sections.empty()) trial = link_with(trial_flags);
+    sections += make_room_for_own_sections(trial.file);
+    size_stacks(trial);
+  } catch (const TooLarge&) {
+    // The message must count the stacks too. Without a script, the linker knows no limit to memory.
+    Strings flags = {"--gc-sections", "--entry=vole_reset", "--undefined=vole_vectors"};
+    append(flags, trial_flags);
+    size_stacks(run_linker(options.target, flags, objects, libraries));
+    link_with({});
+    throw;
   }
-  Linked linked = link_with(flags);
+
+  if (options.rom) around_rom = flags_to_avoid(*options.rom, link_with({}).file);
+  Linked linked = link_with({});
   llvm::errs() << linked.warnings;
   if (options.rom) linked.file = finish_with_rom(*options.rom, std::move(linked.file));
   check_layout(linked.file, objects, libraries);

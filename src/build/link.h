@@ -17,8 +17,9 @@ struct Linked {
 Linked run_linker(const target::Target& target, const Strings& flags, const std::vector<ObjectFile>& objects,
                   const std::vector<ObjectFile>& libraries, bool with_map = false);
 
-// Links a program, and returns the ELF file. `libraries` are linked only where referenced. Throws Error.
-std::string link(const Options& options, const codegen::StackBounds& stacks,
+// Links a program with stacks of the right sizes, and returns the ELF file.
+// `libraries` are linked only where referenced. Throws Error.
+std::string link(const Options& options, const codegen::StackFacts& stacks,
                  const std::vector<ObjectFile>& objects, const std::vector<ObjectFile>& libraries);
 
 }  // namespace vole::build

@@ -1,1 +1,1 @@
-vole_component(codegen vole_ir vole_support)
+vole_component(codegen vole_debug vole_ir vole_support)

@@ -16,9 +16,11 @@
 #include "codegen/bitcode_context.h"
 #include "codegen/c_locals.h"
 #include "codegen/go/live_bases.h"
+#include "codegen/go_calls.h"
 #include "codegen/kernel.h"
 #include "codegen/liveness/dead_pointers.h"
 #include "codegen/native_symbols.h"
+#include "codegen/stack_checks.h"
 #include "codegen/stages.h"
 #include "support/error.h"
 #include "support/process.h"
@@ -146,6 +148,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
     dump(*module, "llvm-go.ll", dumps);
     verify(*module, "translating Go");
     mark_go_functions(*module);
+    tag_go_calls(*module);
   }
   reader.link_all(*module, program.bitcode);
   protect_own_sections(*module, native);
@@ -166,11 +169,13 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   yield_to_objects(*module, native, /*weak_only=*/true);
   yield_to_objects(*firmware, native, /*weak_only=*/false);
   declare_native_needs(*module, *firmware, native, roots);
+  mark_firmware_functions(*firmware);
   llvm::Linker::linkModules(*module, std::move(firmware), llvm::Linker::LinkOnlyNeeded);
   reader.check();
 
   if (!options.debug_info) llvm::StripDebugInfo(*module);
   resolve_weak_references(*module, native);
+  tag_c_calls(*module);
   finish_step(*module, "linking the firmware");
   move_c_locals_to_heap(*module);
   finish_step(*module, "moving C's locals to the heap");
@@ -183,9 +188,10 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   if (features.handlers) llvm::errs() << warn_about_handlers(*module, options);
   insert_write_barriers(*module, options, features);
   finish_step(*module, "inserting write barriers");
-  if (features.threads) roots.emplace_back(frame_check);
+  llvm::append_range(roots, stack_hooks);
   internalize(*module, native, roots);
   optimizer.remove_dead_code(*module);
+  const StackUse stack_use{options.main_stack, features.threads, count_pending_calls(*module, native)};
   set_function_attributes(*module, *machine, options.optimization);
   dump(*module, "llvm-before.ll", dumps);
 
@@ -196,13 +202,16 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   resolve_interrupt_claims(*module, options);
   finish_step(*module, "resolving interrupt claims");
   set_function_attributes(*module, *machine, options.optimization);
-  internalize(*module, native, {"vole_reset", "vole_vectors", frame_check});
+  roots = {"vole_reset", "vole_vectors"};
+  llvm::append_range(roots, stack_hooks);
+  internalize(*module, native, roots);
   optimizer.finish(*module);
   finish_step(*module, "optimising");
   if (program.fill && features.heap) keep_bases_live(*module, features.threads);
   if (program.fill && features.heap) clear_dead_pointers(*module, features.threads);
   finish_step(*module, "keeping bases live and clearing dead pointers");
-  if (features.threads) insert_stack_checks(*module);
+  auto stacks = std::make_shared<StackFacts>(insert_stack_checks(*module, native, stack_use));
+  optimizer.remove_dead_code(*module);
   finish_step(*module, "inserting stack checks");
   dump(*module, "llvm-after.ll", dumps);
 
@@ -214,8 +223,8 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   finish_step(*module, "splitting");
   MachineCode first = generate_object(reader, *module, *machine);
   MachineCode second = second_job.valid() ? second_job.get() : MachineCode{};
-  return {std::move(first.object), bound_stacks(*module, first.frames + second.frames),
-          std::move(second.object)};
+  add_frames(*stacks, first.frames + second.frames);
+  return {std::move(first.object), std::move(stacks), std::move(second.object)};
 }
 
 JoinedBitcode join_bitcode(const std::vector<Bitcode>& files) {

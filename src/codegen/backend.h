@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "codegen/stack_bounds.h"
 #include "support/dump_folder.h"
 
 namespace llvm {
@@ -20,6 +20,7 @@ class Module;
 namespace vole::codegen {
 
 class NativeSymbols;
+struct StackFacts;
 
 // -opt=0, 1, 2, s and z.
 enum class Optimization : uint8_t { none, light, speed, size, smallest };
@@ -40,6 +41,9 @@ struct Program {
   const NativeSymbols* native = nullptr;
 };
 
+// Whether hardware is known to catch an overflow of the main stack, and if not, who chooses its size.
+enum class MainStack : uint8_t { guarded, unguarded, unguarded_of_given_size };
+
 struct Options {
   Optimization optimization = Optimization::smallest;
   bool debug_info = true;
@@ -48,11 +52,12 @@ struct Options {
   // Functions that claim an interrupt by their name alone, such as SysTick_Handler.
   std::map<std::string, int> named_handlers;
   bool may_split = false;  // Into two objects, which two threads make.
+  MainStack main_stack = MainStack::unguarded;
 };
 
 struct CompiledProgram {
   std::string object;
-  StackBounds stacks;
+  std::shared_ptr<const StackFacts> stacks;
   std::string second_object;  // Empty unless the program was split.
 };
 

@@ -16,6 +16,9 @@ constexpr int nmi_number = -14;
 constexpr int hard_fault_number = -13;
 constexpr int most_interrupts = 496;
 
+// The handlers of each interrupt, as metadata, which follows a function that LLVM replaces.
+const char* const dispatched = "vole.dispatched";
+
 [[noreturn]] void refuse(const llvm::Instruction& claim, const std::string& why) {
   std::string place = "in " + llvm::demangle(claim.getFunction()->getName());
   if (const llvm::DILocation* location = claim.getDebugLoc()) {
@@ -115,8 +118,16 @@ void build_dispatcher(llvm::Module& module, const Claims& claims) {
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", dispatcher));
   llvm::SwitchInst* choice =
       builder.CreateSwitch(dispatcher->getArg(0), call_each(*dispatcher, {procedure(module, "vole_fault")}));
-  for (const auto& [number, handlers] : claims)
-    choice->addCase(builder.getInt32(number), call_each(*dispatcher, handlers));
+  for (const auto& [number, handlers] : claims) {
+    llvm::BasicBlock* calls = call_each(*dispatcher, handlers);
+    choice->addCase(builder.getInt32(number), calls);
+    // Inlined, a handler's frame would be on the stack once for every interrupt that nests.
+    for (llvm::Instruction& call : llvm::drop_end(*calls)) llvm::cast<llvm::CallInst>(call).setIsNoInline();
+    llvm::SmallVector<llvm::Metadata*> list;
+    for (llvm::Function* handler : handlers) list.push_back(llvm::ValueAsMetadata::get(handler));
+    module.getOrInsertNamedMetadata(dispatched)
+        ->addOperand(llvm::MDNode::getDistinct(module.getContext(), list));
+  }
 }
 
 }  // namespace
@@ -128,6 +139,26 @@ void resolve_interrupt_claims(llvm::Module& module, const Options& options) {
   } else {
     build_vector_table(module, claims, options);
   }
+}
+
+std::vector<std::vector<llvm::Function*>> handlers_by_interrupt(llvm::Module& module) {
+  std::vector<std::vector<llvm::Function*>> interrupts;
+  if (llvm::GlobalVariable* vectors = module.getNamedGlobal("vole_vectors")) {
+    for (llvm::Value* entry : llvm::drop_begin(vectors->getInitializer()->operand_values(), 2)) {
+      auto* handler = llvm::cast<llvm::Function>(entry->stripPointerCastsAndAliases());
+      if (handler->getName() != "vole_fault") interrupts.push_back({handler});
+    }
+  }
+  for (const llvm::MDNode* list : module.getOrInsertNamedMetadata(dispatched)->operands()) {
+    std::vector<llvm::Function*>& handlers = interrupts.emplace_back();
+    for (const llvm::MDOperand& entry : list->operands()) {
+      // One that is gone has been merged with another like it.
+      auto* handler = llvm::mdconst::dyn_extract_or_null<llvm::Function>(entry);
+      if (!handler) handler = module.getFunction("vole_dispatch_interrupt");
+      if (handler) handlers.push_back(handler);
+    }
+  }
+  return interrupts;
 }
 
 }  // namespace vole::codegen

@@ -12,10 +12,10 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "codegen/callees.h"
+#include "codegen/stack_checks.h"
 #include "codegen/stages.h"
 
 namespace vole::codegen {
@@ -24,6 +24,7 @@ namespace {
 using Functions = llvm::SetVector<llvm::Function*>;
 
 const char* const go_attribute = "vole-go";
+const char* const firmware_attribute = "vole-firmware";
 const char* const write_barrier = "vole_write_barrier";
 
 // ---- Features
@@ -152,52 +153,14 @@ Write pointer_write(llvm::Instruction& instruction) {
   return {};
 }
 
-// A call that can be inlined needs a location in any function that has debug information.
-llvm::CallInst* located(llvm::CallInst* call) {
-  llvm::DISubprogram* scope = call->getFunction()->getSubprogram();
-  if (scope && !call->getDebugLoc())
-    call->setDebugLoc(llvm::DILocation::get(call->getContext(), 0, 0, scope));
-  return call;
-}
-
 void insert_barriers_in(llvm::Function& function, llvm::Function& barrier) {
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     Write write = pointer_write(instruction);
     if (!write.address || llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(write.address))) continue;
     llvm::IRBuilder<> builder(&instruction);
-    located(builder.CreateCall(
+    locate(*builder.CreateCall(
         &barrier, {write.address, builder.CreateZExtOrTrunc(write.bytes, builder.getInt32Ty())}));
   }
-}
-
-// ---- Stack checks
-
-uint64_t local_bytes(llvm::Function& function) {
-  uint64_t bytes = 0;
-  for (llvm::Instruction& instruction : function.getEntryBlock()) {
-    auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-    if (auto size = local ? local->getAllocationSize(function.getDataLayout()) : std::nullopt) bytes += *size;
-  }
-  return bytes;
-}
-
-// In C's style, or in namespace vole: a function, a const method, or a lambda within either.
-bool is_kernel_function(llvm::StringRef name) {
-  const auto prefixes = {"vole_", "_ZN4vole", "_ZNK4vole", "_ZZN4vole", "_ZZNK4vole"};
-  return llvm::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
-}
-
-// Each stack has a margin for the kernel's own calls, and for a last small frame.
-bool needs_stack_check(llvm::Function& function) {
-  constexpr uint64_t small_frame = 64;
-  if (function.isDeclaration() || function.hasFnAttribute(llvm::Attribute::Naked)) return false;
-  if (is_only_a_vector(function)) return false;
-  if (local_bytes(function) > small_frame) return true;
-  const bool kernel = is_kernel_function(function.getName());
-  return !kernel && llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
-    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    return call && !call->isInlineAsm() && !llvm::isa<llvm::IntrinsicInst>(call);
-  });
 }
 
 }  // namespace
@@ -210,13 +173,25 @@ void mark_go_functions(llvm::Module& module) {
   }
 }
 
-std::vector<std::string> declare_kernel_hooks(llvm::Module& module) {
-  llvm::LLVMContext& context = module.getContext();
-  for (const char* name : {write_barrier, frame_check}) {
-    module.getOrInsertFunction(name, llvm::Type::getVoidTy(context), llvm::PointerType::getUnqual(context),
-                               llvm::Type::getInt32Ty(context));
+bool is_firmware_function(const llvm::Function& function) {
+  return function.hasFnAttribute(firmware_attribute);
+}
+
+void mark_firmware_functions(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) function.addFnAttr(firmware_attribute);
   }
-  return {write_barrier, frame_check};
+}
+
+std::vector<std::string> declare_kernel_hooks(llvm::Module& module) {
+  llvm::IRBuilder<> types(module.getContext());
+  module.getOrInsertFunction(write_barrier, types.getVoidTy(), types.getPtrTy(), types.getInt32Ty());
+  module.getOrInsertFunction(frame_check, types.getVoidTy(), types.getPtrTy());
+  module.getOrInsertFunction(room_check, types.getVoidTy(), types.getInt32Ty());
+  for (const char* name : {end_marker, end_check}) module.getOrInsertFunction(name, types.getVoidTy());
+  std::vector<std::string> hooks = {write_barrier};
+  llvm::append_range(hooks, stack_hooks);
+  return hooks;
 }
 
 // Code that one flag guards may hold the only store to another, so this goes round until nothing changes.
@@ -284,19 +259,9 @@ std::string warn_about_handlers(llvm::Module& module, const Options& options) {
   return warnings;
 }
 
-void insert_stack_checks(llvm::Module& module) {
-  llvm::Function* check = module.getFunction(frame_check);
-  if (!check || check->isDeclaration()) return;
-  for (llvm::Function& function : module) {
-    if (!needs_stack_check(function)) continue;
-    llvm::IRBuilder<> builder(&function.getEntryBlock(),
-                              function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    llvm::CallInst* call = located(
-        builder.CreateCall(check, {builder.CreateStackSave(), builder.getInt32(local_bytes(function))}));
-    llvm::InlineFunctionInfo inlined;
-    llvm::InlineFunction(*call, inlined);
-  }
-  if (check->use_empty()) check->eraseFromParent();
+void locate(llvm::Instruction& call) {
+  llvm::DISubprogram* scope = call.getFunction()->getSubprogram();
+  if (scope && !call.getDebugLoc()) call.setDebugLoc(llvm::DILocation::get(call.getContext(), 0, 0, scope));
 }
 
 }  // namespace vole::codegen

@@ -22,6 +22,10 @@ struct KernelFeatures {
 void mark_go_functions(llvm::Module& module);
 bool is_go_function(const llvm::Function& function);
 
+// Notes that every function in the module is the firmware's.
+void mark_firmware_functions(llvm::Module& module);
+bool is_firmware_function(const llvm::Function& function);
+
 // Declares the firmware's functions that the steps below may add calls to, and returns their names.
 std::vector<std::string> declare_kernel_hooks(llvm::Module& module);
 
@@ -35,10 +39,7 @@ void insert_write_barriers(llvm::Module& module, const Options& options, KernelF
 // allocate.
 std::string warn_about_handlers(llvm::Module& module, const Options& options);
 
-// The firmware's function that insert_stack_checks copies into others, and then removes.
-inline constexpr const char* frame_check = "vole_check_frame";
-
-// For a program with threads: has functions check that their frames fit. Inlining must be over.
-void insert_stack_checks(llvm::Module& module);
+// A call that can be inlined needs a location in any function that has debug information.
+void locate(llvm::Instruction& call);
 
 }  // namespace vole::codegen

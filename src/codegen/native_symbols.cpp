@@ -79,7 +79,23 @@ void NativeSymbols::add_library(std::string summary) {
   }
 }
 
+void NativeSymbols::note_as_programs(std::string_view summary) {
+  for (llvm::StringRef line : llvm::split(summary, '\n')) {
+    for (std::string_view symbol : words(line.split('\t').first)) program_definitions_.insert(symbol);
+  }
+}
+
+void NativeSymbols::add_archive(std::string summary) {
+  add_library(std::move(summary));
+  note_as_programs(summaries_.back());
+}
+
 void NativeSymbols::add_objects(std::string summary) {
+  add_stubs(std::move(summary));
+  note_as_programs(summaries_.back());
+}
+
+void NativeSymbols::add_stubs(std::string summary) {
   add_library(std::move(summary));
   for (llvm::StringRef line : llvm::split(summaries_.back(), '\n')) {
     auto [defined, needed] = line.split('\t');

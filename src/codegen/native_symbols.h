@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace vole::codegen {
@@ -21,23 +22,32 @@ class NativeSymbols {
  public:
   using Names = std::vector<std::string_view>;
 
-  // Both take a summary, in the linker's order. Library members are linked only where referenced.
+  // Each takes a summary, in the linker's order. Members of the program's archives, and of Vole's own
+  // libraries, are linked only where referenced.
   void add_objects(std::string summary);
+  void add_archive(std::string summary);
   void add_library(std::string summary);
+  // An object that the build made, to call a library in ROM.
+  void add_stubs(std::string summary);
 
   // What the objects define, and what they need.
   const Names& object_definitions() const { return object_definitions_; }
   const Names& object_needs() const { return object_needs_; }
 
   bool defines(std::string_view symbol) const { return needs_.contains(symbol); }
+  // Whether one of the program's own objects or archives does.
+  bool program_defines(std::string_view symbol) const { return program_definitions_.contains(symbol); }
   // Whether any of the files refers to the symbol.
   bool is_needed(std::string_view symbol) const;
   // What the file that defines this symbol needs in turn.
   Names needs_of(std::string_view symbol) const;
 
  private:
+  void note_as_programs(std::string_view summary);
+
   std::deque<std::string> summaries_;  // All views point into these.
   std::unordered_map<std::string_view, std::string_view> needs_;
+  std::unordered_set<std::string_view> program_definitions_;
   Names object_definitions_;
   Names object_needs_;
 };

@@ -1,182 +1,291 @@
 #include "codegen/stack_bounds.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 
-#include "codegen/callees.h"
+#include "codegen/call_graph.h"
 #include "support/text.h"
 
 namespace vole::codegen {
 namespace {
 
-// Code generation adds calls of its own, to arithmetic helpers and outlined code. An interrupt's entry then
-// stacks up to 108 bytes below those.
-constexpr uint32_t allowance = 192 + 128;
-// What a thread switch saves beyond that: at most 272 bytes in all, on RISC-V with an FPU.
-constexpr uint32_t switch_allowance = 144;
-// With the FPU's registers, as arch/riscv/trap.S and a Cortex-M save them.
-constexpr uint32_t riscv_trap_frame = 176;
-constexpr uint32_t arm_exception_frame = 108;
+using Node = CallGraph::Node;
+using Nodes = CallGraph::Nodes;
 
-const char* const switch_threads = "_ZN4vole14switch_threadsEPv";
+// The guard in the interrupt stack's lowest bytes, on ARMv7-M.
+constexpr uint32_t interrupt_guard = 64;
+// As end_mark_words in firmware/kernel/stack.h.
+constexpr uint32_t end_mark = 64;
+// A function that checks its frame has written no more than this of it by then.
+constexpr uint32_t largest_prologue = 128;
 
-bool is_system_call(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  const auto* assembly = call ? llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
-  return assembly && llvm::StringRef(assembly->getAsmString()).contains("ecall");
-}
+uint32_t rounded(uint64_t bytes) { return llvm::alignTo(std::min<uint64_t>(bytes, 1U << 30), 16); }
 
-// Machine code whose frames the allowance covers, and which calls nothing of the program's.
-bool is_shallow_helper(llvm::StringRef name) {
-  return llvm::StringSwitch<bool>(name)
-      .Cases({"memcpy", "memmove", "memset", "memcmp", "memchr", "bcmp", "strlen", "strcmp", "_exit"}, true)
-      .StartsWith("__aeabi_", true)
-      .StartsWith("__atomic_", true)
-      .StartsWith("__sync_", true)
-      .Default(false);
-}
-
-std::string name_of(const llvm::Function& function) {
-  if (function.getName() == "vole_go_main") return "main.main";
+std::string name_of(const Node& node) {
+  if (node.name == "vole_go_main") return "main.main";
   llvm::ItaniumPartialDemangler demangler;
-  std::string name = function.getName().str();
-  if (demangler.partialDemangle(name.c_str()) || !demangler.isFunction()) return name;
+  // LLVM adds a dot and a number to a name that is taken.
+  const std::string mangled = node.name.substr(0, node.name.find('.'));
+  if (demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction()) return node.name;
   const std::unique_ptr<char, decltype(&free)> without_parameters(demangler.getFunctionName(nullptr, nullptr),
                                                                   free);
   return replace_all(without_parameters.get(), "(anonymous namespace)::", "");
 }
 
+// Where a path ends, besides at a function that calls nothing.
+enum class Until : uint8_t { the_end, room_check, frame_check };
+
 class Depths {
  public:
-  Depths(llvm::Module& module, std::string_view frames)
-      : callees_(module), system_call_(module.getFunction("vole_system_call")) {
-    // Each line is "file:line:name", the bytes, and "static" or "dynamic", apart by tabs.
-    for (llvm::StringRef line : llvm::split(frames, '\n')) {
-      auto [rest, kind] = line.rsplit('\t');
-      auto [place, bytes] = rest.rsplit('\t');
-      uint32_t size = 0;
-      if (kind != "static" || bytes.getAsInteger(10, size)) continue;
-      // A name may hold colons too.
-      for (size_t colon = place.find(':'); colon != llvm::StringRef::npos;
-           colon = place.find(':', colon + 1)) {
-        if (llvm::Function* function = module.getFunction(place.substr(colon + 1))) {
-          frames_[function] = size;
-          break;
-        }
-      }
-    }
-  }
+  Depths(const CallGraph& graph, const StackFacts& facts, Until until)
+      : graph_(graph), facts_(facts), until_(until), depths_(graph.nodes.size()) {}
 
-  const Callees& callees() const { return callees_; }
+  // The deepest path that starts with the node, whose own check does not end it.
+  uint64_t from(size_t node) { return measure(node).bytes; }
+  uint64_t below(size_t node) { return from(node) - graph_.nodes[node].frame; }
 
-  // Each root may interrupt the others, which adds up their depths and a saved frame for each.
-  StackBound nested_bound(const std::vector<llvm::Function*>& roots, uint32_t saved_frame) {
-    StackBound deepest = bound(roots, 0);
-    if (!deepest.bytes) return deepest;
-    uint64_t bytes = allowance;
-    for (llvm::Function* root : roots) bytes += depths_[root].bytes + saved_frame;
-    if (bytes > INT32_MAX) return {std::nullopt, "frames larger than any memory"};
-    deepest.bytes = llvm::alignTo(bytes, 16);
+  // The deepest path that starts with a call of any of these.
+  uint64_t entering(const Nodes& nodes) {
+    uint64_t deepest = 0;
+    for (size_t node : nodes) deepest = std::max(deepest, entering(node));
     return deepest;
   }
 
-  StackBound bound(const std::vector<llvm::Function*>& roots, uint32_t extra) {
-    llvm::Function* deepest = nullptr;
-    for (llvm::Function* root : roots) {
-      if (!root) continue;
-      path_.clear();
-      if (std::string obstacle = measure(*root); !obstacle.empty()) return {std::nullopt, obstacle};
-      if (!deepest || depths_[root].bytes > depths_[deepest].bytes) deepest = root;
+  // All that calls of these may lead to, whatever ends a path.
+  llvm::SetVector<size_t> reached_from(const Nodes& roots) const {
+    llvm::SetVector<size_t> reached(llvm::from_range, roots);
+    for (size_t index = 0; index < reached.size(); ++index) {
+      const Node& node = graph_.nodes[reached[index]];
+      reached.insert_range(node.callees);
+      if (node.runs_deferred) reached.insert_range(graph_.named(facts_.pending));
     }
-    std::vector<std::string> chain;
-    for (llvm::Function* step = deepest; step; step = depths_[step].deepest_callee) {
-      chain.push_back(llvm::formatv("{0} ({1})", name_of(*step), frames_.lookup(step)));
-    }
-    uint64_t bytes = llvm::alignTo(allowance + extra + (deepest ? depths_[deepest].bytes : 0), 16);
-    if (bytes > INT32_MAX) return {std::nullopt, "frames larger than any memory"};
-    return {static_cast<uint32_t>(bytes), llvm::join(chain, " -> ")};
+    return reached;
   }
 
- private:
-  struct Depth {
+  // No path enters a ring that turns a limited number of times. This is for all the turns of all those rings.
+  uint64_t limited_rings(const Nodes& roots) {
     uint64_t bytes = 0;
-    llvm::Function* deepest_callee = nullptr;
-  };
+    bool runs_deferred = false;
+    for (size_t node : reached_from(roots)) {
+      if (const uint32_t turns = graph_.nodes[node].most_active_calls) bytes += turns * entering(node);
+      runs_deferred |= graph_.nodes[node].runs_deferred;
+    }
+    if (!runs_deferred) return bytes;
+    std::vector<uint64_t> pending;
+    for (const std::string& name : facts_.pending) pending.push_back(entering(graph_.named({name})));
+    llvm::sort(pending, std::greater());
+    for (uint64_t depth : llvm::ArrayRef(pending).take_front(facts_.most_pending)) bytes += depth;
+    return bytes;
+  }
 
-  // Returns what prevents a bound, if anything.
-  std::string measure(llvm::Function& function) {
-    if (depths_.contains(&function)) return {};
-    if (auto* again = llvm::find(path_, &function); again != path_.end()) {
-      std::string ring = "recursion: ";
-      for (; again != path_.end(); ++again) ring += name_of(**again) + " -> ";
-      return ring + name_of(function);
+  // What prevents a bound, if anything.
+  std::string obstacle(const Nodes& roots) {
+    for (size_t node : reached_from(roots)) {
+      if (const size_t found = measure(node).obstacle; found != none) return obstacles_[found];
     }
-    if (function.isDeclaration() && !is_shallow_helper(function.getName())) {
-      return "the machine code of " + name_of(function) +
-             (path_.empty() ? "" : ", called by " + name_of(*path_.back()));
-    }
-    if (!function.isDeclaration() && !frames_.contains(&function)) {
-      return "the frame of " + name_of(function) + ", whose size varies";
-    }
-    path_.push_back(&function);
-    Depth depth;
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      const bool traps = system_call_ && is_system_call(instruction);
-      for (llvm::Function* callee : traps ? std::vector{system_call_} : callees_.of(instruction)) {
-        if (std::string obstacle = measure(*callee); !obstacle.empty()) return obstacle;
-        const uint64_t below = depths_[callee].bytes + (traps ? riscv_trap_frame : 0);
-        if (below > depth.bytes) depth = {below, callee};
-      }
-    }
-    path_.pop_back();
-    depth.bytes += frames_.lookup(&function);
-    depths_[&function] = depth;
     return {};
   }
 
-  Callees callees_;
-  llvm::Function* system_call_;
-  llvm::DenseMap<llvm::Function*, uint32_t> frames_;
-  llvm::DenseMap<llvm::Function*, Depth> depths_;
-  llvm::SmallVector<llvm::Function*> path_;
+  std::string deepest_chain(const Nodes& roots) {
+    const auto deepest = llvm::max_element(roots, [&](size_t a, size_t b) { return from(a) < from(b); });
+    std::vector<std::string> chain;
+    for (size_t step = deepest == roots.end() ? none : *deepest; step != none;
+         step = measure(step).deepest_callee) {
+      const Node& node = graph_.nodes[step];
+      if (!node.name.empty()) chain.push_back(llvm::formatv("{0} ({1})", name_of(node), node.frame));
+    }
+    return llvm::join(chain, " -> ");
+  }
+
+ private:
+  static constexpr size_t none = SIZE_MAX;
+
+  struct Depth {
+    enum class State : uint8_t { unseen, on_path, done } state = State::unseen;
+    uint64_t bytes = 0;
+    size_t deepest_callee = none;
+    size_t obstacle = none;  // Indexes `obstacles_`.
+  };
+
+  uint64_t entering(size_t index) {
+    const Node& node = graph_.nodes[index];
+    if (until_ == Until::room_check && node.checks_room) return node.frame + check_frames;
+    if (until_ == Until::frame_check && node.checks_frame)
+      return std::min(node.frame, largest_prologue) + check_frames;
+    return from(index);
+  }
+
+  bool follows(const Node& caller, const Node& callee) const {
+    if (until_ != Until::frame_check) return callee.most_active_calls == 0;
+    return !callee.is_checked_call || caller.is_precompiled || caller.name.empty();
+  }
+
+  size_t add_obstacle(std::string text) {
+    obstacles_.push_back(std::move(text));
+    return obstacles_.size() - 1;
+  }
+
+  size_t add_ring(size_t again) {
+    std::vector<std::string> ring;
+    for (size_t step : llvm::make_range(llvm::find(path_, again), path_.end())) {
+      if (!graph_.nodes[step].name.empty()) ring.push_back(name_of(graph_.nodes[step]));
+    }
+    return add_obstacle("recursion: " + llvm::join(ring, " -> ") + " -> " + ring.at(0));
+  }
+
+  const Depth& measure(size_t index) {
+    Depth& depth = depths_[index];
+    if (depth.state != Depth::State::unseen) return depth;
+    const Node& node = graph_.nodes[index];
+    depth.state = Depth::State::on_path;
+    path_.push_back(index);
+    if (node.frame_varies)
+      depth.obstacle = add_obstacle("the frame of " + name_of(node) + ", whose size varies");
+    if (node.calls_outside)
+      depth.obstacle = add_obstacle("code outside the program, called by " + name_of(node));
+    uint64_t below = 0;
+    const auto add_callee = [&](size_t callee) {
+      if (!follows(node, graph_.nodes[callee])) return;
+      const uint64_t bytes = entering(callee);
+      if (depth.obstacle == none)
+        depth.obstacle =
+            depths_[callee].state == Depth::State::on_path ? add_ring(callee) : depths_[callee].obstacle;
+      if (bytes <= below) return;
+      below = bytes;
+      depth.deepest_callee = callee;
+    };
+    for (size_t callee : node.callees) add_callee(callee);
+    if (node.runs_deferred && until_ == Until::frame_check)
+      llvm::for_each(graph_.named(facts_.pending), add_callee);
+    path_.pop_back();
+    depth.bytes = node.frame + below;
+    depth.state = Depth::State::done;
+    return depth;
+  }
+
+  // What a check that fails uses before it leaves the stack.
+  static constexpr uint32_t check_frames = 48;
+
+  const CallGraph& graph_;
+  const StackFacts& facts_;
+  Until until_;
+  std::vector<Depth> depths_;
+  std::vector<std::string> obstacles_;
+  Nodes path_;
 };
 
-// RISC-V has one function for all handlers, which is counted twice.
-std::vector<llvm::Function*> handlers_of(llvm::Module& module) {
-  llvm::SetVector<llvm::Function*> entries;
-  entries.insert(module.getFunction(switch_threads));
-  if (llvm::GlobalVariable* vectors = module.getNamedGlobal("vole_vectors")) {
-    for (llvm::Value* entry : vectors->getInitializer()->operand_values()) {
-      if (entry->getName() != "vole_reset") entries.insert(llvm::dyn_cast<llvm::Function>(entry));
+class Bounder {
+ public:
+  Bounder(const StackFacts& facts, std::string_view elf, bool has_rom)
+      : facts_(facts),
+        has_rom_(has_rom),
+        graph_(facts, elf),
+        whole_(graph_, facts, Until::the_end),
+        to_room_check_(graph_, facts, Until::room_check),
+        to_frame_check_(graph_, facts, Until::frame_check) {}
+
+  StackBounds run() {
+    // On RISC-V an interrupt starts by changing stacks.
+    const uint32_t entry = facts_.has_threads ? thread_context(facts_)
+                           : facts_.is_riscv  ? 0
+                                              : interrupt_frame(facts_);
+    const Nodes boot = graph_.named({"vole_boot"});
+    StackBounds bounds{.main = bound(boot, entry + mark_bytes()), .handlers = bound_handlers()};
+    if (boot.empty()) bounds.main = {.explanation = "start-up code of the program's own"};
+    if (!facts_.goroutines.empty())
+      bounds.goroutines = bound(graph_.named(facts_.goroutines), entry + mark_bytes());
+    bounds.frame_reserve = frame_reserve(entry);
+    for (const std::string& routine : facts_.checked_calls) {
+      const uint32_t bytes =
+          rounded(to_frame_check_.entering(graph_.named({routine})) + entry + thread_mark_bytes());
+      bounds.symbols[room_symbol(routine)] = bytes - std::min(bytes, bounds.frame_reserve);
     }
+    for (const std::string& routine : facts_.watched_calls)
+      bounds.symbols[unbounded_symbol(routine)] = whole_.obstacle(graph_.named({routine})).empty() ? 0 : 1;
+    return bounds;
   }
-  std::vector<llvm::Function*> handlers(entries.begin(), entries.end());
-  handlers.insert(handlers.end(), 2, module.getFunction("vole_dispatch_interrupt"));
-  std::erase(handlers, nullptr);
-  return handlers;
-}
+
+ private:
+  // How much of the mark at a stack's end is ever read. Each switch reads one word of a thread's.
+  uint32_t mark_bytes() const { return facts_.watched_calls.empty() ? 0 : end_mark; }
+  uint32_t thread_mark_bytes() const { return std::max(mark_bytes(), 4U); }
+
+  StackBound bound(const Nodes& roots, uint64_t extra) {
+    StackBound result{.explanation = has_rom_ ? "the library in ROM" : whole_.obstacle(roots)};
+    const uint64_t rings = whole_.limited_rings(roots);
+    const uint64_t bytes = extra + whole_.entering(roots) + rings;
+    if (result.explanation.empty() && bytes >= 1U << 30) result.explanation = "frames larger than any memory";
+    if (result.explanation.empty()) {
+      result.before_checks = result.bytes.emplace(rounded(bytes));
+      result.explanation = whole_.deepest_chain(roots);
+      if (rings != 0) result.explanation += llvm::formatv(", and {0} for deferred calls and panics", rings);
+      return result;
+    }
+    extra += to_room_check_.limited_rings(roots);
+    result.before_checks = rounded(extra + to_room_check_.entering(roots));
+    for (size_t index : whole_.reached_from(roots)) {
+      const Node& node = graph_.nodes[index];
+      if (node.checks_room || node.frame_varies)
+        result.reserve = std::max(result.reserve, rounded(extra + to_room_check_.below(index)));
+    }
+    return result;
+  }
+
+  // Any handler may interrupt all the others, and a fault may come on top.
+  StackBound bound_handlers() {
+    std::vector<Nodes> levels;
+    for (const StackFacts::Names& handlers : facts_.handlers) levels.push_back(graph_.named(handlers));
+    levels.push_back(graph_.named({"vole_fault", "vole_exception"}));
+    if (facts_.is_riscv && facts_.has_threads)
+      levels.push_back(graph_.named({"_ZN4vole14switch_threadsEPv"}));
+    uint32_t entry = interrupt_frame(facts_);
+    for (size_t dispatcher : graph_.named({"vole_dispatch_interrupt"}))
+      entry += graph_.nodes[dispatcher].frame;
+
+    StackBound all{.bytes = 0, .before_checks = interrupt_guard + mark_bytes()};
+    uint32_t deepest = 0;
+    for (const Nodes& roots : levels) {
+      const StackBound level = bound(roots, entry);
+      if (all.bytes && (!level.bytes || *level.bytes > deepest)) all.explanation = level.explanation;
+      if (!level.bytes) all.bytes.reset();
+      deepest = std::max(deepest, level.before_checks);
+      all.before_checks = rounded(uint64_t{all.before_checks} + level.before_checks);
+      all.reserve = std::max(all.reserve, level.reserve);
+    }
+    if (all.bytes) {
+      all.bytes = all.before_checks;
+    } else {
+      all.reserve += all.before_checks;
+    }
+    return all;
+  }
+
+  uint32_t frame_reserve(uint32_t entry) {
+    // This leaves some room for code whose depth is unknown.
+    const uint32_t least = facts_.has_fpu ? 768 : 512;
+    Nodes roots = graph_.named(facts_.known_to_c);
+    llvm::append_range(roots, graph_.named(facts_.goroutines));
+    llvm::append_range(roots, graph_.named({"vole_boot"}));
+    uint64_t deepest = to_frame_check_.entering(roots);
+    for (size_t index : whole_.reached_from(roots)) {
+      if (graph_.nodes[index].checks_frame) deepest = std::max(deepest, to_frame_check_.below(index));
+    }
+    return std::max(least, rounded(deepest + entry + thread_mark_bytes()));
+  }
+
+  const StackFacts& facts_;
+  bool has_rom_;
+  CallGraph graph_;
+  Depths whole_;
+  Depths to_room_check_;
+  Depths to_frame_check_;
+};
 
 }  // namespace
 
-StackBounds bound_stacks(llvm::Module& module, std::string_view frames) {
-  Depths depths(module, frames);
-  const uint32_t extra = module.getFunction(switch_threads) ? switch_allowance : 0;
-  const uint32_t saved_frame = module.getTargetTriple().isRISCV() ? riscv_trap_frame : arm_exception_frame;
-  StackBounds bounds{.main = depths.bound({module.getFunction("vole_boot")}, extra),
-                     .handlers = depths.nested_bound(handlers_of(module), saved_frame)};
-  const llvm::GlobalVariable* shared_top = module.getNamedGlobal("vole_shared_stack_top");
-  if (shared_top && !shared_top->use_empty()) {
-    bounds.goroutines =
-        depths.bound(depths.callees().of_type(plain_closure_type(module.getContext())), extra);
-  }
-  return bounds;
+StackBounds bound_stacks(const StackFacts& facts, std::string_view elf, bool has_rom) {
+  return Bounder(facts, elf, has_rom).run();
 }
 
 std::string describe(const StackBounds& bounds) {

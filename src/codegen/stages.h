@@ -60,6 +60,8 @@ void protect_own_sections(llvm::Module& module, const NativeSymbols& native);
 // RISC-V. Dead code must be gone first: then the calls that remain are just the reachable ones, since a
 // handler is itself kept only by a reachable claim.
 void resolve_interrupt_claims(llvm::Module& module, const Options& options);
+// Afterwards: the functions that each claimed interrupt runs.
+std::vector<std::vector<llvm::Function*>> handlers_by_interrupt(llvm::Module& module);
 
 // ---- optimizer.cpp
 

@@ -109,9 +109,27 @@ template <typename Argument>
   __builtin_unreachable();
 }
 
-// The function must not return.
-[[gnu::always_inline]] inline void call_on_stack(void (*function)(), char* stack_top) {
-  asm volatile("mov sp, %1\n bx %0" ::"r"(function), "r"(stack_top) : "memory");
+[[gnu::always_inline]] inline bool on_interrupt_stack() { return in_interrupt(); }
+
+// A second fault would then lock the core up.
+[[gnu::always_inline]] inline bool is_reporting_fault() {
+  constexpr uint32_t hard_fault = 3;
+  uint32_t exception = 0;
+  asm volatile("mrs %0, ipsr" : "=r"(exception));
+  return exception == hard_fault;
+}
+
+// For a function that must not be given a frame.
+[[gnu::always_inline]] inline char* leaf_stack_pointer() {
+  char* pointer = nullptr;
+  asm volatile("mov %0, sp" : "=r"(pointer));
+  return pointer;
+}
+
+// Faults with the stack pointer there. Nothing else runs meanwhile.
+[[noreturn, gnu::always_inline]] inline void fault_at(char* stack_pointer) {
+  asm volatile("cpsid i\n mov sp, %0\n udf #0" ::"r"(stack_pointer) : "memory");
+  __builtin_unreachable();
 }
 
 inline void enable_interrupt(int number) {

@@ -1,5 +1,6 @@
 // Stack guards, and the report of a fault.
 #include "kernel/executor.h"
+#include "kernel/stack.h"
 #include "kernel/system.h"
 
 namespace vole {
@@ -29,13 +30,13 @@ constexpr uintptr_t largest_push = 128;
 [[noreturn]] void explain_fault(uintptr_t process_stack, uintptr_t handler_stack, uint32_t exception_return) {
   constexpr uint32_t came_from_thread = 1 << 2;
   constexpr int stacked_pc = 6;
-  uintptr_t frame = process_stack;
-  const char* bottom = vole_stack_bottom;
-  if ((exception_return & came_from_thread) == 0) {
-    frame = handler_stack;
-    if (vole_uses_handlers) bottom = vole_interrupt_stack_bottom + 32;
-  }
-  if (frame < reinterpret_cast<uintptr_t>(bottom) + largest_push) report_stack_overflow(bottom);
+  const bool in_thread = (exception_return & came_from_thread) != 0;
+  const uintptr_t frame = in_thread ? process_stack : handler_stack;
+  const char* limit = in_thread ? thread_stack_limit() : interrupt_stack_limit();
+  // The other threads' stacks have no guard to fault in.
+  const bool has_guard = !vole_uses_threads || !in_thread || limit == vole_main_stack_limit;
+  if (frame < reinterpret_cast<uintptr_t>(limit) + (has_guard ? largest_push : 0))
+    report_stack_overflow(limit);
   report_fault(exception_return, reinterpret_cast<const char*>(frame),
                reinterpret_cast<const uint32_t*>(frame)[stacked_pc]);
 }

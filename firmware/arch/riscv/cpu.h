@@ -36,9 +36,27 @@ inline constexpr uint32_t unmasked = 8;
   return stack_pointer > vole_interrupt_stack_bottom && stack_pointer < vole_interrupt_stack_top;
 }
 
-// The function must not return.
-[[gnu::always_inline]] inline void call_on_stack(void (*function)(), char* stack_top) {
-  asm volatile("mv sp, %1\n jr %0" ::"r"(function), "r"(stack_top) : "memory");
+// Unlike in_interrupt, this holds wherever the stack pointer has strayed to. trap.S has the invariant.
+[[gnu::always_inline]] inline bool on_interrupt_stack() {
+  uintptr_t free_top = 0;
+  asm volatile("csrr %0, mscratch" : "=r"(free_top));
+  return free_top == 0;
+}
+
+// The report of a fault never lacks room here: see trap.S.
+[[gnu::always_inline]] inline bool is_reporting_fault() { return false; }
+
+// For a function that must not be given a frame.
+[[gnu::always_inline]] inline char* leaf_stack_pointer() {
+  char* pointer = nullptr;
+  asm volatile("mv %0, sp" : "=r"(pointer));
+  return pointer;
+}
+
+// Faults with the stack pointer there. Nothing else runs meanwhile.
+[[noreturn, gnu::always_inline]] inline void fault_at(char* stack_pointer) {
+  asm volatile("csrci mstatus, 8\n mv sp, %0\n unimp" ::"r"(stack_pointer) : "memory");
+  __builtin_unreachable();
 }
 
 // Claiming the return address register keeps the function's prologue ahead of this.

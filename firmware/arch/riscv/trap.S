@@ -45,6 +45,15 @@ vole_trap_entry:
   andi gp, gp, 0x3FF
   addi gp, gp, -cause_machine_ecall
   beqz gp, .Lsave
+  // If the interrupt stack has overflowed, the report needs room. So it starts at the top again, as though
+  // the fault had come from another stack, at the limit.
+  csrr gp, mscratch
+  bnez gp, .Lchange_stack
+  la gp, vole_interrupt_stack_limit
+  bgtu sp, gp, .Lchange_stack
+  mv sp, gp
+  la gp, vole_interrupt_stack_top
+  csrw mscratch, gp
 .Lchange_stack:
   csrrw sp, mscratch, sp
   bnez sp, 1f

@@ -5,8 +5,6 @@
 #include "kernel/scheduler.h"
 #include "spinlock.h"
 
-extern "C" char vole_core_1_interrupt_stack_top[];
-
 namespace vole {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/InlineAsm.h>
 
 #include "codegen/go/debug_info.h"
+#include "codegen/go_calls.h"
 #include "codegen/liveness/dead_pointers.h"
 
 namespace vole::codegen {
@@ -341,6 +342,10 @@ Value* FunctionEmitter::method(const Instruction& instruction) {
   Value* slot = at(operand(instruction, 0), -uint64_t{ir::word_size} * (dispatch.slot + 1));
   llvm::LoadInst* code = builder_.CreateLoad(owner_.pointer_type, slot);
   code->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(owner_.context, {}));
+  llvm::SmallVector<llvm::Metadata*> targets;
+  for (ir::Function* target : dispatch.targets)
+    targets.push_back(llvm::ValueAsMetadata::get(owner_.function(*target)));
+  code->setMetadata(method_targets_kind, llvm::MDNode::get(owner_.context, targets));
   return code;
 }
 

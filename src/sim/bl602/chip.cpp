@@ -28,7 +28,7 @@ RegisterIndex register_index() {
 
 Chip::Chip(const Options& options)
     : Machine(options, gpio_count, register_index()),
-      hart(*this, scheduler, {.has_clic = true, .pmp_entries = 4, .strict = true}),
+      hart(*this, scheduler, {.has_clic = true, .pmp_entries = 0, .strict = true}),
       flash_bytes(allocate(flash_size, Fill::erased)),
       flash(scheduler, flash_bytes, [this] { forget_pages(); }) {
   cores_ = {&hart};

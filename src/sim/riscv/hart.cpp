@@ -201,7 +201,8 @@ std::optional<uint32_t> Hart::read_counter(unsigned number) {
 }
 
 std::optional<uint32_t> Hart::read_csr(unsigned number) {
-  if (number >= Pmp::first_csr && number <= Pmp::last_csr) return pmp_.read(number);
+  if (number >= Pmp::first_csr && number <= Pmp::last_csr && options_.pmp_entries != 0)
+    return pmp_.read(number);
   if ((number >= mvendorid && number <= mhartid) || number == mcounteren) return 0;
   if (options_.has_clic && number == mtvt) return csr_.mtvt;
   if (options_.has_clic && number == mintstatus) return csr_.level << 24;
