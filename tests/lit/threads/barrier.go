@@ -1,6 +1,6 @@
 // Threads on both cores and a handler move heap pointers during collections, and no object is lost.
 // RUN: %run -target=pico -serial=uart -seed=1 %s | FileCheck %s
-// RUN: not %run -target=pico -serial=uart %s %S/Inputs/no_barrier.c 2>&1 | FileCheck %s --check-prefix=WITHOUT
+// RUN: { %run -target=pico -serial=uart %s %S/Inputs/no_barrier.c 2>&1; [[ $? = [12] ]]; } | FileCheck %s --check-prefix=WITHOUT
 // CHECK: none lost, and all moved some: true
 // WITHOUT: {{panic: l|HardFault|hard fault}}
 package main
