@@ -48,7 +48,9 @@ CallGraph::CallGraph(const StackFacts& facts, std::string_view elf)
   }
   const size_t first_list = nodes.size();
   for (const StackFacts::Names& names : facts.target_lists) add_list(named(names));
-  taken.push_back(add_list({}, boot_rom_allowance));
+  const size_t boot_rom = add_list({}, boot_rom_allowance);
+  for (size_t index : facts.lists_of_drivers) nodes[first_list + index].callees.insert(boot_rom);
+  taken.push_back(boot_rom);
   const size_t precompiled = add_list(taken);
   for (size_t index : facts.lists_of_c) nodes[first_list + index].callees.insert(precompiled);
   const size_t known_to_c = add_list(named(facts.known_to_c));

@@ -85,10 +85,11 @@ void tag_c_calls(llvm::Module& module) {
     if (is_go_function(function)) continue;
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       if (calls_through_pointer(instruction) && !instruction.hasMetadata(tag_kind))
-        set_tag(instruction, c_tag);
+        set_tag(instruction,
+                is_firmware_function(function) && !instruction.getType()->isVoidTy() ? driver_tag : c_tag);
     }
   }
-  add_tagged(module, c_tag, named_by_c);
+  for (const char* tag : {c_tag, driver_tag}) add_tagged(module, tag, named_by_c);
 }
 
 bool is_small_helper(llvm::StringRef name) {

@@ -26,6 +26,9 @@ inline constexpr const char* deferred_tag = "deferred";
 inline constexpr const char* goroutine_tag = "goroutine";
 // What C can have a pointer to.
 inline constexpr const char* c_tag = "c";
+// The same, for the firmware's calls that have a result. No callback that it takes has one, so these lead to
+// nothing that only precompiled code knows of.
+inline constexpr const char* driver_tag = "driver";
 
 // Once C and the firmware have joined the module, and before anything is made internal.
 void tag_c_calls(llvm::Module& module);

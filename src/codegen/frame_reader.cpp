@@ -188,8 +188,11 @@ class Reader {
       routine_.calls_through_pointer = true;
     } else if (!is(reg, "LR", "X1") && !is(reg, "", "X5") && target.kind != Value::Kind::popped) {
       note_branch();
-      // A call at the very end comes after the frame is given up, and a switch before.
-      routine_.calls_through_pointer |= !routine_.has_jump_table || (stack_ == 0 && routine_.frame != 0);
+      // This is a switch or a call at the very end, which comes when no frame is left. If the routine has a
+      // jump table, one such jump must be the switch.
+      jumps_without_frame_ |= stack_ == 0;
+      routine_.calls_through_pointer |=
+          !routine_.has_jump_table || (++register_jumps_ > 1 && jumps_without_frame_);
     }
     if (!is_call) leave();
   }
@@ -310,6 +313,8 @@ class Reader {
   int32_t stack_ = 0;
   int32_t deepest_branch_ = 0;
   unsigned exits_ = 0;
+  unsigned register_jumps_ = 0;
+  bool jumps_without_frame_ = false;
   std::vector<Moment> history_;
   bool runs_on_ = false;
 };

@@ -179,6 +179,7 @@ class Checker {
       known.pointer_calls.insert(entry->second);
       if (tag_of(instruction).empty() || tag_of(instruction) == c_tag)
         facts_.lists_of_c.insert(entry->second);
+      if (tag_of(instruction) == driver_tag) facts_.lists_of_drivers.insert(entry->second);
     }
   }
 

@@ -24,7 +24,8 @@ struct StackFacts {
 
   std::map<std::string, Function> functions;
   std::vector<Names> target_lists;
-  std::set<size_t> lists_of_c;  // Those whose pointers may also come from machine code.
+  std::set<size_t> lists_of_c;        // Those whose pointers may also come from machine code.
+  std::set<size_t> lists_of_drivers;  // Those whose pointers may also lead to the chip's ROM, but no further.
 
   Names known_to_c;      // What machine code may call through a pointer.
   Names stream_methods;  // Those of them that have the type of a FILE's functions.
