@@ -64,6 +64,7 @@ func readFlash(offset uintptr, data *byte, count int) status
 
 //export vole_flash_write
 //go:noescape
+//vole:readonly data
 func writeFlash(offset uintptr, data *byte, count int) status
 
 //export vole_flash_erase

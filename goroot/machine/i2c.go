@@ -86,4 +86,5 @@ func configureI2C(bus uint8, frequency uint32, sda, scl Pin) status
 
 //export vole_i2c_transfer
 //go:noescape
+//vole:readonly w
 func transferI2C(bus uint8, address uint16, w *byte, wCount int, r *byte, rCount int) status

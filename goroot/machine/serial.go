@@ -183,6 +183,7 @@ func configureUART(p port, baud uint32, tx, rx, rts, cts Pin, dataBits, stopBits
 
 //export vole_serial_write
 //go:noescape
+//vole:readonly data
 func writeSerial(p port, data *byte, count int) status
 
 //export vole_serial_read

@@ -89,6 +89,7 @@ func spiFrequency(bus uint8) uint32
 
 //export vole_spi_transfer
 //go:noescape
+//vole:readonly w
 func transferSPI(bus uint8, w *byte, wCount int, r *byte, rCount int) status
 
 //export vole_spi_transfer_byte

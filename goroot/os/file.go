@@ -28,6 +28,7 @@ var (
 
 //export vole_console_write
 //go:noescape
+//vole:readonly text
 func consoleWrite(text *byte, length uintptr)
 
 func writeConsole(b []byte) (int, error) {

@@ -17,19 +17,33 @@ var made struct {
 	pointers map[*abi.Type]*abi.Type // by element type
 }
 
-// findOrMake returns the unnamed type of the kind that matches, or else the one that build makes.
-func findOrMake(kind Kind, matches func(*abi.Type) bool, build func() *abi.Type) *abi.Type {
-	made.Lock()
+// search returns the unnamed type of the kind that matches, or nil. The caller holds the lock.
+func search(kind Kind, matches func(*abi.Type) bool) *abi.Type {
 	for _, known := range [...][]*abi.Type{made.types, abi.AllTypes()} {
 		for _, t := range known {
 			if Kind(t.Kind_) == kind && !t.IsNamed() && matches(t) {
-				made.Unlock()
 				return t
 			}
 		}
 	}
-	t := build()
-	made.types = append(made.types, t)
+	return nil
+}
+
+func findType(kind Kind, matches func(*abi.Type) bool) *abi.Type {
+	made.Lock()
+	t := search(kind, matches)
+	made.Unlock()
+	return t
+}
+
+// findOrMake returns the unnamed type of the kind that matches, or else the one that build makes.
+func findOrMake(kind Kind, matches func(*abi.Type) bool, build func() *abi.Type) *abi.Type {
+	made.Lock()
+	t := search(kind, matches)
+	if t == nil {
+		t = build()
+		made.types = append(made.types, t)
+	}
 	made.Unlock()
 	return t
 }
@@ -171,7 +185,7 @@ func ArrayOf(length int, elemType Type) Type {
 	t := &abi.ArrayType{Len: uintptr(length)}
 	t.Elem = elem
 	t.Type = abi.Type{
-		Kind_: abi.TypeFor[[1]byte]().Kind_, Flags: elem.Flags &^ abi.FlagNamed, Size_: uintptr(length) * elem.Size_,
+		Kind_: abi.TypeFor[[1]byte]().Kind_, Flags: elem.Flags &^ (abi.FlagNamed | abi.FlagPromotes), Size_: uintptr(length) * elem.Size_,
 		Text: newName("[" + strconv.Itoa(length) + "]" + elemType.String()),
 	}
 	if length > 0 {

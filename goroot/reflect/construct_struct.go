@@ -128,10 +128,11 @@ func structText(fields []StructField) string {
 
 func alignUp(n, alignment uintptr) uintptr { return (n + alignment - 1) &^ (alignment - 1) }
 
-// StructOf returns the struct type with the fields. As in Go, embedded fields promote no methods.
+// StructOf returns the struct type with the fields. One embedded field may have methods, which it promotes.
 func StructOf(fields []StructField) Type {
 	laidOut := make([]abi.StructField, len(fields))
-	t := &abi.StructType{NumFields: uintptr(len(fields)), Fields: unsafe.SliceData(laidOut)}
+	t := new(abi.PromotingType)
+	t.NumFields, t.Fields = uintptr(len(fields)), unsafe.SliceData(laidOut)
 	size, alignBits, comparable := uintptr(0), uint8(0), uint8(abi.FlagComparable)
 	for i, field := range fields {
 		checkField(field, fields[:i])
@@ -163,5 +164,10 @@ func StructOf(fields []StructField) Type {
 		Kind_: abi.TypeFor[struct{}]().Kind_, Flags: alignBits | comparable, Size_: size, Layout: structLayout(laidOut, size),
 		Compare: structPlan(laidOut, size), Text: newName(structText(fields)),
 	}
+	// The types of the promoted methods mention the struct, so a type that is already there must be found first.
+	if known := findType(Struct, func(other *abi.Type) bool { return abi.SameUnderlying(other, &t.Type, true) }); known != nil {
+		return typeOf(known)
+	}
+	promote(t, laidOut)
 	return typeOf(canonical(&t.Type))
 }

@@ -20,6 +20,9 @@ func zero(p unsafe.Pointer, size uintptr)
 //go:linkname forwardPanic runtime.reflectForwardPanic
 func forwardPanic(stub, function unsafe.Pointer)
 
+//go:linkname usePromotion runtime.reflectUsePromotion
+func usePromotion()
+
 //go:linkname growSlice runtime.sliceGrow
 func growSlice(data unsafe.Pointer, length, capacity, more int, elemSize uintptr, layout abi.Layout) (unsafe.Pointer, int)
 

@@ -70,6 +70,9 @@ func mapMake(keySize, elemSize uintptr, keyPlan *abi.Step, keyLayout, elemLayout
 	return m
 }
 
+// mapReserve makes room in a new map for the entries of a literal, however many they are.
+func mapReserve(m *hashMap, count int) { m.reallocate(max(uint32(count), 2)) }
+
 // reallocate makes room for at least two entries, and leaves all chains empty.
 func (m *hashMap) reallocate(capacity uint32) {
 	if capacity > maxMapEntries || !arrayFits(uintptr(capacity), m.keySize+m.elemSize) {

@@ -7,6 +7,7 @@ import (
 
 //export vole_console_write
 //go:noescape
+//vole:readonly text
 func consoleWrite(text unsafe.Pointer, length uintptr)
 
 func printstring(s string) { consoleWrite(stringData(s), uintptr(len(s))) }

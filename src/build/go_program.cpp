@@ -47,7 +47,9 @@ std::function<bool(const std::string&)> allocation_filter(const std::string& pat
 GoProgram compile_go(const Options& options, const std::vector<std::string>& inputs, DumpFolder& dumps) {
   compile::Compilation& compilation = load_and_check(options, inputs, dumps);
   const uint64_t limit = largest_on_stack(options);
-  if (!compilation.lower({options.string_values, limit, allocation_filter(options.print_allocs)}, dumps)) {
+  const compile::Settings settings{options.string_values, options.optimizations, limit, 4 * limit,
+                                   allocation_filter(options.print_allocs)};
+  if (!compilation.lower(settings, dumps)) {
     throw SourceErrors(compilation.diagnostics.render());
   }
   std::fputs(compilation.diagnostics.render().c_str(), stderr);
@@ -58,7 +60,7 @@ GoProgram compile_go(const Options& options, const std::vector<std::string>& inp
     program.source_flags.merge(package->source_flags);
     append(program.libraries, package->libraries);
   }
-  const codegen::GoOptions code{options.debug_info, options.panic_traps, 4 * limit};
+  const codegen::GoOptions code{options.debug_info, options.panic_traps};
   program.fill = [&compilation, code](llvm::Module& module) {
     codegen::emit_go(compilation.program, compilation.sources, code, module);
   };

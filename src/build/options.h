@@ -8,6 +8,7 @@
 
 #include "build/rom_use.h"
 #include "codegen/backend.h"
+#include "ir/optimizations.h"
 #include "load/test_options.h"
 #include "support/error.h"
 #include "target/target.h"
@@ -19,6 +20,7 @@ struct Options {
   target::Target target;            // With -serial and -stack-size applied.
   std::vector<std::string> inputs;  // A package, or files.
   codegen::Optimization optimization = codegen::Optimization::smallest;
+  ir::Optimizations optimizations;  // Ours, less those that -disable-pass names.
   bool debug_info = true;
   std::vector<std::string> tags;     // From -tags alone.
   std::vector<std::string> defines;  // NAME or NAME=VALUE, for the firmware and the program's C and C++.

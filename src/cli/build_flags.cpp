@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <algorithm>
+
 #include "rom/use.h"
 #include "support/text.h"
 
@@ -30,6 +32,20 @@ void read_ldflags(const std::string& text, std::map<std::string, std::string>& v
     if (!word.contains('=') || !name.contains('.'))
       throw Error("-X needs package.Name=value, not " + word.str());
     values[name.str()] = value;
+  }
+}
+
+void disable_passes(const std::string& list, ir::Optimizations& optimizations) {
+  const auto& names = ir::optimization_names;
+  for (const llvm::StringRef given : llvm::split(list, ',')) {
+    const std::string name = given.trim().lower();
+    if (const auto* found = std::ranges::find(names, name); found != names.end()) {
+      optimizations.disable(static_cast<ir::Optimization>(found - names.begin()));
+    } else if (name == "all") {
+      optimizations.disable_all();
+    } else {
+      throw Error("-disable-pass takes all, " + llvm::join(names, ", ") + ", not \"" + given.str() + "\"");
+    }
   }
 }
 
@@ -94,6 +110,8 @@ BuildFlags::BuildFlags(Flags& flags) : code_(flags) {
   flags.add_switch("no-debug", "leave out debug information", no_debug_);
   flags.add("dump-passes", "FOLDER", "write one numbered file for each stage of the compiler",
             options_.dump_folder);
+  flags.add("disable-pass", "NAME,...", "turn off these optimisations of Vole's own, or `all` of them",
+            [this](const std::string& list) { disable_passes(list, options_.optimizations); });
   flags.add("print-allocs", "PATTERN", "say why the functions that match allocate on the heap",
             options_.print_allocs);
   flags.add_switch("print-stacks", "give each stack's deepest chain of calls, or what prevents a bound",

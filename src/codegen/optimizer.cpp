@@ -7,6 +7,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
+#include "codegen/go/float_to_integer.h"
 #include "codegen/kernel.h"
 #include "codegen/stages.h"
 
@@ -140,6 +141,7 @@ void Optimizer::simplify(llvm::Module& module) {
 }
 
 void Optimizer::finish(llvm::Module& module) {
+  shorten_float_conversions(module, state_->machine);
   if (state_->optimization == Optimization::none) {
     state_->run(module, "always-inline,globaldce");
     return;

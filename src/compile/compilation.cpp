@@ -1,13 +1,26 @@
 #include "compile/compilation.h"
 
+#include "compile/allocations.h"
 #include "compile/library_gaps.h"
 #include "ir/print.h"
+#include "ir/verify.h"
 #include "lower/lowerer.h"
-#include "passes/passes.h"
+#include "passes/pipeline.h"
 #include "support/limit.h"
+#include "support/verification.h"
 #include "syntax/print.h"
 
 namespace vole::compile {
+namespace {
+
+void verify(const ir::Program& program, std::string_view pass) {
+  std::string problems;
+  for (const std::string& problem : ir::verify(program)) problems += "\n" + problem;
+  if (!problems.empty())
+    throw Error("internal error: invalid Vole IR after " + std::string(pass) + ":" + problems);
+}
+
+}  // namespace
 
 Compilation::Compilation() : diagnostics(sources), checker_(diagnostics) {}
 
@@ -49,39 +62,32 @@ bool Compilation::check(DumpFolder& dumps) try {
 }
 
 bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
-  std::vector<lower::Unit> units;
-  for (const auto& package : loaded.packages) units.push_back({package.get(), checked_.at(package.get())});
-  lowerer_ = std::make_unique<lower::Lowerer>(program, checker_, diagnostics, units, settings.string_values);
-
-  const auto run = [&](const std::string& name, const std::function<void()>& pass) {
-    if (diagnostics.has_errors()) return;
-    try {
-      pass();
-    } catch (const LimitExceeded& limit) {
-      diagnostics.error(limit.position, "limit", limit.what());
-    }
-    if (dumps.enabled() && !diagnostics.has_errors()) dumps.write(name + ".ir", ir::print(program));
+  program.optimizations = settings.optimizations;
+  program.largest_on_stack = settings.largest_on_stack;
+  program.largest_temporary = settings.largest_temporary;
+  passes::PipelineOptions options;
+  options.after_each = [&](std::string_view pass) {
+    if (dumps.enabled()) dumps.write(std::string(pass) + ".ir", ir::print(program));
+    if (verifies_each_step()) verify(program, pass);
   };
-  run("reachable", [&] { passes::find_reachable(program, diagnostics); });
-  run("initializers", [&] {
-    passes::evaluate_initializers(program);
-    passes::find_reachable(program, diagnostics);
-    passes::build_entry(program);
-  });
-  run("escape", [&] {
-    for (const auto& [function, instruction, reason] :
-         passes::analyze_escapes(program, settings.largest_on_stack)) {
-      const std::string what = instruction->text.empty() ? "an object" : std::string(instruction->text);
-      const std::string message = what + " is allocated on the heap, because " + reason;
-      if (function->forbids_heap) {
-        diagnostics.error(instruction->position, "no-heap", message,
-                          function->name + " is marked //go:noheap");
-      } else if (settings.reports_allocations && settings.reports_allocations(function->name)) {
-        diagnostics.warning(instruction->position, "allocation", message);
-      }
-    }
-  });
-  run("read-only", [&] { passes::find_read_only(program); });
+  std::vector<lower::Unit> units;
+  for (const auto& package : loaded.packages) {
+    units.push_back({package.get(), checked_.at(package.get())});
+    options.has_c_code |= !package->foreign_sources.empty() || !package->libraries.empty();
+  }
+
+  try {
+    lowerer_ =
+        std::make_unique<lower::Lowerer>(program, checker_, diagnostics, units, settings.string_values);
+    if (diagnostics.has_errors()) return conclude();
+    const std::vector<passes::HeapAllocation> escaped = passes::run_pipeline(program, diagnostics, options);
+    if (!diagnostics.has_errors())
+      report_allocations(program, escaped, settings.reports_allocations, diagnostics);
+  } catch (const LimitExceeded& limit) {
+    diagnostics.error(limit.position, "limit", limit.what());
+  } catch (const lower::InvalidType&) {
+    if (!diagnostics.has_errors()) throw Error("internal error: a type is invalid, and no error says why");
+  }
   return conclude();
 }
 

@@ -19,7 +19,9 @@ namespace vole::compile {
 
 struct Settings {
   std::map<std::string, std::string> string_values;
+  ir::Optimizations optimizations;
   uint64_t largest_on_stack = 0;
+  uint64_t largest_temporary = 0;  // Likewise for a copy that the compiler makes.
   // Names the functions whose heap allocations are to be reported. May be empty.
   std::function<bool(const std::string&)> reports_allocations;
 };

@@ -22,7 +22,9 @@ Builder::Builder(Program& program, Function& function)
       block(program.add_block(function)),
       position(function.position) {}
 
-bool Builder::is_open() const { return block->instructions.empty() || block->terminator()->op < Op::jump; }
+bool Builder::is_open() const {
+  return block->instructions.empty() || block->terminator()->effect() != Effect::ends_block;
+}
 
 Instruction* Builder::emit(Op op, const Type* type, std::vector<Value*> operands, const Type* subject) {
   if (!is_open()) block = add_block();  // Dead code, which nothing will reach.

@@ -5,9 +5,52 @@
 
 namespace vole::ir {
 
+Value* Instruction::operand_used_as(Use wanted) const {
+  const Operation& row = operation(op);
+  for (size_t i = 0; i < row.use_count && i < operands.size(); ++i) {
+    if (row.uses[i] == wanted) return operands[i];
+  }
+  return nullptr;
+}
+
+Value* Instruction::written_address() const {
+  Value* address = operand_used_as(Use::written);
+  return address ? address : operand_used_as(Use::updated);
+}
+
+bool Instruction::may_change_memory() const {
+  switch (effect()) {
+    case Effect::synchronizes:
+    case Effect::runs_code: return true;
+    case Effect::none:
+    case Effect::points_inside:
+    case Effect::allocates:
+    case Effect::may_panic:
+    case Effect::ends_block: break;
+  }
+  return is_volatile || written_address() || operand_used_as(Use::released);
+}
+
 Function* Instruction::callee() const {
-  const Constant* code = operands[op == Op::check ? 1 : 0]->constant();
-  return code && code->symbol ? code->symbol->function() : nullptr;
+  const Value* called = code();
+  const Constant* known = called ? called->constant() : nullptr;
+  return known && known->symbol ? known->symbol->function() : nullptr;
+}
+
+std::span<Value* const> Instruction::arguments() const {
+  return std::span(operands).subspan(operation(op).use_count - 1);
+}
+
+Value* base_of(Value* address) {
+  while (address->instruction() && address->instruction()->effect() == Effect::points_inside)
+    address = address->instruction()->operands[0];
+  return address;
+}
+
+bool owns_memory(const Value& value) {
+  if (!value.type->lives_in_memory() || value.is_view || value.constant()) return false;
+  const Instruction* instruction = value.instruction();
+  return !instruction || (instruction->op != Op::extract && instruction->op != Op::retype);
 }
 
 void Function::ensure_lowered() {

@@ -8,9 +8,11 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "ir/ops.h"
 #include "ir/type.h"
 #include "support/source.h"
 
@@ -40,6 +42,9 @@ struct Instruction;
 
 struct Value {
   Form form = Form::constant;
+  // A large parameter, or a large value that is loaded, is copied unless this says that it can be used in
+  // place.
+  bool is_view = false;
   uint32_t id = 0;  // Counts a function's parameters and instructions from 0.
   const Type* type = nullptr;
 
@@ -56,54 +61,6 @@ struct Constant : Value {
   bool is_zero() const { return bits == 0 && !symbol; }
 };
 
-// clang-format off
-enum class Op : uint8_t {
-  // Memory.
-  alloc,           // A new, zeroed `subject`. On the heap unless `on_stack`. `index` counts parameters from 1.
-  alloc_bytes,     // (size, layout) on the heap; `subject`, if set, is the type of its elements.
-  load,            // (address)
-  store,           // (address, value)
-  move,            // (to, from, size), which may overlap; `subject`, if set, is the type of the elements.
-  clear,           // (address, size), with `subject` as for move.
-  field,           // (address) of part `index` of a `subject`.
-  element,         // (address, index) among values of type `subject`.
-  offset,          // (address, bytes), which may leave the object.
-  atomic_load, atomic_store, atomic_swap, atomic_add, atomic_and, atomic_or,  // (address[, value]): the old value
-  atomic_compare_swap,  // (address, old, new): whether it swapped
-
-  // Values.
-  compose,         // (parts...)
-  extract,         // (aggregate): its part `index`.
-  retype,          // (value) as another type that is laid out alike. `subject`, if set, is made unsafe.
-  convert,         // (number or address) to another such type.
-  choose,          // (condition, if true, if false), of scalars.
-  add, subtract, multiply, divide, remainder, bit_and, bit_or, bit_xor,
-  shift_left, shift_right,  // The count may have any integer type, and is read as unsigned.
-  negate, count_leading_zeros, count_trailing_zeros,
-  equal, not_equal, less, less_equal,
-  below, below_equal,  // Unsigned, whatever the type.
-
-  // Calls and interfaces.
-  call,            // (code, arguments...). If `subject` is set, a func value of that type is the last argument.
-  bind,            // (closure, code): the func value, once the closure is filled in.
-  method,          // (descriptor): the code of `selector` for that type.
-  is_type,         // (descriptor): whether it is that of `subject`.
-  implements,      // (descriptor): whether it is not nil and has the methods of `subject`.
-  check,           // (condition, function, arguments...): unless it holds, calls the function, which panics.
-  assembly,        // (inputs...) with `text` as the template. The result, if any, is operand 0 there.
-
-  // Facts about the whole program, and instructions to the passes.
-  reached,         // (function): whether anything else reaches it.
-  all_types,       // A slice of every descriptor.
-  escape,          // (value): what it points to lives on the heap.
-  hide,            // (address): the same address, unseen by escape analysis.
-  keep,            // (address): the memory is in use here, and up to date at every call.
-
-  // The last instruction of each block.
-  jump, branch, return_, unreachable,
-};
-// clang-format on
-
 struct Instruction : Value {
   Op op{};
   bool on_stack = false;
@@ -119,8 +76,19 @@ struct Instruction : Value {
   std::array<Block*, 2> targets{};  // A branch takes the first if its operand is true.
   std::string_view text;            // Also the variable that an alloc is for.
 
-  // The function that a call or check names directly, or null.
+  Effect effect() const { return operation(op).effect; }
+  Use use(size_t operand) const { return operation(op).use(operand); }
+  // The first operand that is used so, or null.
+  Value* operand_used_as(Use wanted) const;
+  // The address that the instruction itself writes to, or null.
+  Value* written_address() const;
+  // Whether memory that existed before it may be different after it.
+  bool may_change_memory() const;
+
+  // For a call or a check: the code, the function if it is named directly, and what it is given.
+  Value* code() const { return operand_used_as(Use::called); }
   Function* callee() const;
+  std::span<Value* const> arguments() const;
 };
 
 struct Block {
@@ -149,10 +117,16 @@ struct Function : Symbol {
   bool is_interrupt = false;       // Entered by the hardware itself.
   bool handles_interrupt = false;  // Claimed through interrupt.New.
   bool forbids_heap = false;
-  bool arguments_stay = false;   // A foreign function that keeps none of its pointers.
+  bool arguments_stay = false;  // A foreign function that keeps none of its pointers.
+  uint32_t read_only_parameters =
+      0;                         // One bit for each pointer that a foreign function never writes through.
+  bool is_runtime = false;       // Part of package runtime, which compiled code calls behind the user's back.
   bool keeps_uintptrs = false;   // What its callers convert to uintptr lives through the call.
   bool address_matters = false;  // It claims or forwards a panic, which knows it by its address.
 
+  bool only_reads(size_t parameter) const {
+    return parameter < 32 && (read_only_parameters >> parameter & 1) != 0;
+  }
   void ensure_lowered();
 };
 
@@ -178,13 +152,19 @@ struct Global : Symbol {
   uint32_t alignment = 1;
   Data data;
   bool read_only = false;
+  bool is_unwritten = false;         // Proven never to change, though it may be cheaper in RAM.
   bool is_variable = false;          // Declared in Go source.
   bool is_mergeable = false;         // Nothing depends on its address.
   const Constant* layout = nullptr;  // For the collector, where there is no type.
 
   const Type* described = nullptr;      // Set on a type's descriptor.
   std::vector<Function*> method_slots;  // Placed before a descriptor, going down.
-  bool has_inner_pointers = false;      // Other data points at one of its fields.
+
+  // What the initialisers that ran at build time did.
+  bool was_allocated = false;       // One of them made this object.
+  bool has_inner_pointers = false;  // Other data points at one of its fields.
+  bool address_is_number = false;   // Its address was an integer, which the collector would not follow.
+  bool is_exposed = false;          // It could be reached from an unsafe.Pointer.
 };
 
 inline Function* Symbol::function() { return is_function ? static_cast<Function*>(this) : nullptr; }
@@ -205,6 +185,12 @@ inline Instruction* made_by(Value* value, Op op) {
   Instruction* instruction = value->instruction();
   return instruction && instruction->op == op ? instruction : nullptr;
 }
+
+// The value that an address was derived from by operations that stay inside one object.
+Value* base_of(Value* address);
+
+// Whether the value is too large for registers, and has memory of its own rather than a view of other memory.
+bool owns_memory(const Value& value);
 
 // Reads the low bytes of `bits` as the type does.
 uint64_t truncate(uint64_t bits, const Type* type);

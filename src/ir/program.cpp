@@ -11,7 +11,8 @@ Function* Program::add_function(std::string name, const std::vector<const Type*>
   function.name = std::move(name);
   function.result = result;
   for (const Type* type : parameters) {
-    function.parameters.push_back(&parameters_.emplace_back(Form::parameter, function.value_count++, type));
+    function.parameters.push_back(
+        &parameters_.emplace_back(Form::parameter, false, function.value_count++, type));
   }
   return &function;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/ir.h"
+#include "ir/optimizations.h"
 
 namespace vole::ir {
 
@@ -26,6 +27,9 @@ class Library {
 
   virtual const Type* abi_type(std::string_view name) = 0;
   virtual Function* runtime_function(std::string_view name) = 0;
+
+  // Whether package fmt is one whose handling of formats passes/format_verbs.cpp describes.
+  virtual bool has_known_fmt() = 0;
 };
 
 // One step of start-up: a variable's initialiser, or an init function.
@@ -38,7 +42,8 @@ struct Initializer {
 // How calls to one method of an interface find their code.
 struct Dispatch {
   std::vector<Function*> targets;
-  uint32_t slot = 0;  // In Global::method_slots, if there are several targets.
+  bool is_direct = false;  // To the only target.
+  uint32_t slot = 0;       // Otherwise, in Global::method_slots.
 };
 
 constexpr uint32_t type_id_offset = 2;  // Of abi.Type.ID.
@@ -53,6 +58,11 @@ class Program {
   TypeTable types;
   Library* library = nullptr;
 
+  // Set before anything is lowered.
+  Optimizations optimizations;
+  uint64_t largest_on_stack = 0;   // A larger variable goes on the heap,
+  uint64_t largest_temporary = 0;  // and so does a larger copy that the compiler makes.
+
   std::vector<Initializer> initializers;  // In the order that they run.
   Function* main = nullptr;
   std::vector<Function*> exports;
@@ -60,8 +70,14 @@ class Program {
   // Set by find_reachable, in the order found.
   std::vector<Function*> live_functions;
   std::vector<Global*> live_globals;
-  std::unordered_map<const Selector*, Dispatch> dispatch;
+  std::unordered_map<const Selector*, Dispatch> dispatch;  // By untagged selector.
   std::unordered_map<const Type*, Implementers> implementers;
+
+  // The subjects of each `expose` that ran at build time. Its code is gone, but its result may be in the
+  // data.
+  std::vector<const Type*> exposed_types;
+  // Likewise for each `reinterpret`.
+  std::vector<const Type*> reinterpreted_types;
 
   Function* add_function(std::string name, const std::vector<const Type*>& parameters, const Type* result);
   Global* add_global(std::string name, const Type* type);

@@ -73,16 +73,20 @@ size_t Type::field_index(std::string_view field_name) const {
 const Type::Layout& Type::compute_layout() const {
   assert(!is(Kind::invalid));
   constexpr uint64_t too_large = largest_object + 1;
+  constexpr uint32_t too_many = most_scalars_in_registers + 1;
   Layout result;
   result.alignment = 1;
   if (is_scalar()) {
     result.size = result.alignment = scalar_size(kind);
     result.has_pointers = is_address();
+    result.scalars = 1;
   } else if (is(Kind::array)) {
     result.size = std::min(element->size() * std::min<uint64_t>(length, too_large), too_large);
     result.alignment = element->alignment();
     result.has_pointers = length > 0 && element->has_pointers();
     result.comparable = element->is_comparable();
+    result.scalars =
+        std::min<uint64_t>(element->layout().scalars * std::min<uint64_t>(length, too_many), too_many);
   } else {
     for (const Field& field : fields) {
       result.offsets.push_back(round_up(result.size, field.type->alignment()));
@@ -90,6 +94,7 @@ const Type::Layout& Type::compute_layout() const {
       result.alignment = std::max(result.alignment, field.type->alignment());
       result.has_pointers |= field.type->has_pointers();
       result.comparable &= field.type->is_comparable();
+      result.scalars = std::min(result.scalars + field.type->layout().scalars, too_many);
     }
     // The address of an empty last field must not be that of the next object.
     if (result.size > 0 && fields.back().type->size() == 0) ++result.size;
@@ -221,11 +226,30 @@ const Selector* TypeTable::selector(Selector wanted) {
   key.add(wanted.package);
   key.add(wanted.signature);
   const Selector*& known = selectors_by_key_[key.take()];
-  if (!known) {
-    wanted.id = selectors_.size();
-    known = &selectors_.emplace_back(std::move(wanted));
+  if (known) return known;
+  wanted.id = selectors_.size();
+  Selector& made = selectors_.emplace_back(wanted);
+  known = &made;
+  wanted.signature = without_tags(wanted.signature);
+  made.untagged = selector(std::move(wanted));
+  return &made;
+}
+
+// A defined type is identical only to itself, so this stops at each.
+const Type* TypeTable::without_tags(const Type* type) {
+  if (!type || !type->name.empty()) return type;
+  if (const auto known = untagged_.find(type); known != untagged_.end()) return known->second;
+  Structure plain = *static_cast<const Structure*>(type);
+  plain.element = without_tags(plain.element);
+  plain.key = without_tags(plain.key);
+  for (Field& field : plain.fields) {
+    field.tag.clear();
+    field.type = without_tags(field.type);
   }
-  return known;
+  for (const Type*& parameter : plain.parameters) parameter = without_tags(parameter);
+  for (const Type*& result : plain.results) result = without_tags(result);
+  for (const Selector*& method : plain.methods) method = method->untagged;
+  return untagged_[type] = intern(std::move(plain));
 }
 
 }  // namespace vole::ir

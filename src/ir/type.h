@@ -21,6 +21,7 @@ enum class Kind : uint8_t {
 // clang-format on
 
 constexpr uint32_t word_size = 4;
+constexpr uint32_t most_scalars_in_registers = 6;
 constexpr uint64_t largest_object = 0x7FFFFFFF;
 
 struct Type;
@@ -40,6 +41,8 @@ struct Selector {
   std::string package;  // Empty if exported.
   std::string package_name;
   const Type* signature = nullptr;
+  // The same but for struct tags. Conversions may change those, so calls find their methods by this one.
+  const Selector* untagged = nullptr;
 };
 
 // The order of methods in reflect: exported ones first, then by name.
@@ -80,6 +83,8 @@ struct Type : Structure {
   uint32_t alignment() const { return layout().alignment; }
   bool has_pointers() const { return layout().has_pointers; }
   bool is_comparable() const { return layout().comparable; }
+  // Whether a value has too many scalars to be handled as those.
+  bool lives_in_memory() const { return layout().scalars > most_scalars_in_registers; }
   bool fits_interface_word() const { return size() <= word_size; }
 
   // The fields of an aggregate, or the elements of an array.
@@ -93,6 +98,7 @@ struct Type : Structure {
   struct Layout {
     uint64_t size = 0;
     uint32_t alignment = 0;
+    uint32_t scalars = 0;  // Stops growing just past most_scalars_in_registers.
     bool has_pointers = false;
     bool comparable = true;
     std::vector<uint64_t> offsets;
@@ -142,14 +148,20 @@ class TypeTable {
 
   const Selector* selector(Selector wanted);
 
+  // Specification, "Conversions": types may be converted if their underlying types differ only in struct
+  // tags. All such types have one essence, so a pass that reasons by types reasons by essences.
+  const Type* essence(const Type* type) { return without_tags(type->underlying); }
+
  private:
   Type* make(Structure structure);
   const Type* intern(Structure structure);
+  const Type* without_tags(const Type* type);
 
   std::deque<Type> types_;
   std::deque<Selector> selectors_;
   std::unordered_map<std::string, const Type*> interned_;
   std::unordered_map<std::string, const Selector*> selectors_by_key_;
+  std::unordered_map<const Type*, const Type*> untagged_;
   std::array<const Type*, static_cast<size_t>(Kind::tuple)> basic_{};
   const Type* nothing_ = nullptr;
 };

@@ -16,7 +16,8 @@ bool is_known_address(Value* address) {
   if (const ir::Constant* constant = address->constant()) return !constant->is_zero();
   const ir::Instruction* instruction = address->instruction();
   if (!instruction) return false;
-  if (instruction->op == Op::retype) return is_known_address(instruction->operands[0]);
+  if (instruction->op == Op::retype || instruction->op == Op::expose || instruction->op == Op::reinterpret)
+    return is_known_address(instruction->operands[0]);
   // Whoever calls unsafe.Add answers for its result.
   return instruction->op == Op::alloc || instruction->op == Op::field || instruction->op == Op::bind ||
          instruction->op == Op::offset;
@@ -31,6 +32,7 @@ Body::Body(Lowerer& lowerer, ir::Function& function, const Origin& origin, Body*
       outer_(outer),
       start_(add_block()) {
   block = start_;
+  function.is_runtime = is_runtime();
 }
 
 Body::~Body() = default;
@@ -94,11 +96,12 @@ Value* Body::variable_address(types::Object& variable) {
   Value* outer_address = outer_->variable_address(variable);
   const Type* type = type_of(variable.type);
   const VariableUse& use = variable_use();
-  if (use.assigned.contains(&variable) || use.addressed.contains(&variable) ||
-      type->size() > largest_captured_copy) {
+  // A closure may hold a copy of a variable that never changes. The original then need not outlive its
+  // function.
+  const bool never_changes = !use.assigned.contains(&variable) && !use.addressed.contains(&variable);
+  if (!never_changes || type->size() > largest_captured_copy ||
+      !program.optimizations.has(ir::Optimization::captures))
     return variables_[&variable] = capture(outer_address);
-  }
-  // It never changes, so a copy will do, and the original need not outlive its function.
   Value* copy = capture(outer_address, type);
   return in_entry([&] {
     Value* slot = declare(&variable);

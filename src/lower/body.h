@@ -143,12 +143,16 @@ class Body : public ir::Builder {
   // conversions.cpp
   Value* assignable(Value* value, const Type* type);
   Value* conversion(const Expr& operand, const Type* type);
+  Value* to_unsafe(Value* pointer, const Type* type);
+  Value* from_unsafe(Value* address, const Type* type);
+  bool vouches_for_casts() const;
   Value* scratch();
   Value* borrowed_value(const Expr& expr);
   Value* slice_to_array(Value* slice, const Type* type);
 
   // interfaces.cpp
   Value* box(Value* value, const Type* interface);
+  Value* method_holder(Value* interface);
   Value* has_type(Value* interface, const Type* type);
   Value* unbox(Value* interface, const Type* type);
   Value* assertion(const syntax::TypeAssert& assertion);
@@ -161,9 +165,11 @@ class Body : public ir::Builder {
   Value* literal_value(const syntax::CompositeLit& literal, const Type* type);
   Value* new_literal(const syntax::CompositeLit& literal, const Type* type);
   Value* map_literal(const syntax::CompositeLit& literal, const Type* type);
+  size_t insert_constant_entries(Value* map, std::span<Expr* const> elements);
   void fill(Value* zeroed, const syntax::CompositeLit& literal, const Type* type);
   void initialize(Value* zeroed, const Expr& expr, const Type* type);
   bool put_literal(ir::Data& data, uint64_t offset, const syntax::CompositeLit& literal, const Type* type);
+  bool put_element(ir::Data& data, uint64_t offset, const Expr& element, const Type* type);
   Value* constant_copy(Value* value);
   Value* read_only(ir::Data data, const Type* type);
 

@@ -94,7 +94,7 @@ Callee Body::method_callee(Operand receiver, std::string_view name, std::string_
   receiver = walk_fields(receiver, path.fields);
   Callee callee{.signature = selector->signature};
   if (!path.declared) {
-    Value* interface = read(receiver);
+    Value* interface = method_holder(read(receiver));
     Value* dynamic = extract(interface, ir::type_part);
     check_not_nil(dynamic);
     ir::Instruction* code = emit(Op::method, types.address(), {dynamic});

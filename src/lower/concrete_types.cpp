@@ -46,6 +46,7 @@ void Instantiation::bind(const std::vector<const types::TypeParameter*>& paramet
 }
 
 const ir::Type* ConcreteTypes::convert(const types::Type* type, Instantiation& instantiation) {
+  if (type->kind == types::Kind::invalid) throw InvalidType();
   if (type->kind < types::Kind::array) return table_.basic(basic_kind(type->kind));
   auto& converted = instantiation.bindings.empty() ? plain_.converted : instantiation.converted;
   if (const auto known = converted.find(type); known != converted.end()) return known->second;

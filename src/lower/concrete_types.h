@@ -11,6 +11,10 @@
 
 namespace vole::lower {
 
+// The library is checked only where it is reached, so an error in a declaration may come to light in the
+// middle of lowering. The type checker has then reported it, and this is thrown.
+struct InvalidType : std::exception {};
+
 using TypeList = std::vector<const ir::Type*>;
 
 // What the type parameters stand for in one instance of a generic function or type.

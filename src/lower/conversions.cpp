@@ -47,9 +47,25 @@ Value* Body::conversion(const Expr& operand, const Type* type) {
     return compose(type,
                    {convert(extract(x, ir::real_part), part), convert(extract(x, ir::imaginary_part), part)});
   }
-  // The type checker's guarantees about what is written through which pointer end here.
-  if (from->is(Kind::pointer)) return emit(Op::retype, type, {x}, from->element);
-  return convert(x, type);
+  if (from->is(Kind::pointer)) return to_unsafe(x, type);
+  return type->is(Kind::pointer) ? from_unsafe(x, type) : convert(x, type);
+}
+
+// The runtime reads and writes memory only as what it holds, whichever types it uses to get there. For all
+// other code, what the type checker guarantees ends at package unsafe, and the passes have to be told.
+bool Body::vouches_for_casts() const {
+  return is_runtime() || (origin_.package && origin_.package->path == "internal/abi");
+}
+
+Value* Body::to_unsafe(Value* pointer, const Type* type) {
+  return vouches_for_casts() ? retype(pointer, type)
+                             : emit(Op::expose, type, {pointer}, pointer->type->element);
+}
+
+Value* Body::from_unsafe(Value* address, const Type* type) {
+  const bool is_fixed = address->constant() && !address->constant()->symbol;  // Such as a register's.
+  return vouches_for_casts() || is_fixed ? retype(address, type)
+                                         : emit(Op::reinterpret, type, {address}, type->element);
 }
 
 // Room in this frame for a short string that the runtime is about to make. Null if the string outlives it.
@@ -63,7 +79,7 @@ Value* Body::scratch() {
 Value* Body::borrowed_value(const Expr& expr) {
   const auto* call = syntax::unparen(&expr)->as<syntax::Call>();
   if (!call || call->callee->mode != syntax::Mode::type || expr.mode == syntax::Mode::constant ||
-      !type_of(expr)->is(Kind::string)) {
+      !type_of(expr)->is(Kind::string) || !program.optimizations.has(ir::Optimization::string_views)) {
     return value(expr);
   }
   const Type* from = type_of(*call->arguments[0]);

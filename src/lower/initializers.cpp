@@ -3,7 +3,9 @@
 #include <set>
 
 #include "lower/body.h"
+#include "lower/library_facts.h"
 #include "lower/lowerer.h"
+#include "support/error.h"
 #include "syntax/walk.h"
 
 namespace vole::lower {
@@ -100,6 +102,7 @@ void Lowerer::embed_files(ir::Global& global, const types::Object& object) {
   };
 
   if (type->package == "embed" && type->name == "FS") {
+    if (!is_known_embed_fs(type)) throw Error("this release of Go has an embed.FS that Vole cannot fill in");
     std::map<std::pair<std::string_view, std::string_view>, std::pair<std::string_view, std::string_view>>
         entries;
     for (const load::EmbeddedFile& file : files) {

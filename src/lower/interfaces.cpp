@@ -33,6 +33,12 @@ Value* Body::unbox(Value* interface, const Type* type) {
   return read(unbox_in_place(extract(interface, ir::value_part), type));
 }
 
+// The interface whose descriptor and word a call of one of this one's methods needs.
+Value* Body::method_holder(Value* interface) {
+  const bool has_static_type = interface->constant() || ir::made_by(interface, Op::compose);
+  return has_static_type ? interface : emit(Op::promote, interface->type, {interface});
+}
+
 Value* Body::has_type(Value* interface, const Type* type) {
   Value* dynamic = extract(interface, ir::type_part);
   if (!type->is(Kind::interface)) return emit(Op::is_type, types.boolean(), {dynamic}, type);

@@ -54,7 +54,7 @@ Value* bit_length(Body& body, const Values& parameters) {
 }
 
 struct Entry {
-  std::string_view name;  // With a * at the end, any name that starts so.
+  std::string_view name;  // With a * at the end, any function without a body whose name starts so.
   Intrinsic write;
 };
 
@@ -80,14 +80,18 @@ constexpr std::array entries = std::to_array<Entry>({
     {"math/bits.Len16", bit_length},
     {"math/bits.Len32", bit_length},
     {"math/bits.Len64", bit_length},
-    {"math/bits.TrailingZeros*", count_zeros<Op::count_trailing_zeros>},
+    {"math/bits.TrailingZeros", count_zeros<Op::count_trailing_zeros>},
+    {"math/bits.TrailingZeros8", count_zeros<Op::count_trailing_zeros>},
+    {"math/bits.TrailingZeros16", count_zeros<Op::count_trailing_zeros>},
+    {"math/bits.TrailingZeros32", count_zeros<Op::count_trailing_zeros>},
+    {"math/bits.TrailingZeros64", count_zeros<Op::count_trailing_zeros>},
 });
 
 }  // namespace
 
-Intrinsic find_intrinsic(std::string_view qualified_name) {
+Intrinsic find_intrinsic(std::string_view qualified_name, bool has_body) {
   for (const auto& [name, write] : entries) {
-    if (name.ends_with('*') ? qualified_name.starts_with(name.substr(0, name.size() - 1))
+    if (name.ends_with('*') ? !has_body && qualified_name.starts_with(name.substr(0, name.size() - 1))
                             : qualified_name == name) {
       return write;
     }

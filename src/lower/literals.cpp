@@ -15,6 +15,10 @@ using ir::Value;
 constexpr uint64_t largest_composed = 6 * uint64_t{ir::word_size};
 // Copying from a table pays only if the table is not mostly zeros.
 constexpr size_t most_table_bytes_per_element = 64;
+// A run of this many constant entries of a map is inserted by a loop, unless each is larger than the code for
+// it.
+constexpr size_t fewest_entries_in_table = 6;
+constexpr uint64_t largest_entry_in_table = 256;
 
 const syntax::CompositeLit* nested_literal(const syntax::Expr& expr, const ir::Type* type) {
   if (!type->is(Kind::struct_) && !type->is(Kind::array)) return nullptr;
@@ -92,14 +96,58 @@ Value* Body::new_literal(const syntax::CompositeLit& literal, const Type* type) 
 }
 
 Value* Body::map_literal(const syntax::CompositeLit& literal, const Type* type) {
-  Value* map = make_map(type, integer(std::ssize(literal.elements)));
-  for (const Expr* element : literal.elements) {
-    const auto& pair = element->to<syntax::KeyValue>();
+  Value* map = make_map(type, integer(0));
+  if (!literal.elements.empty()) call_runtime("mapReserve", {map, integer(std::ssize(literal.elements))});
+  for (std::span<Expr* const> rest = literal.elements; !rest.empty();) {
+    if (const size_t inserted = insert_constant_entries(map, rest)) {
+      rest = rest.subspan(inserted);
+      continue;
+    }
+    const auto& pair = rest.front()->to<syntax::KeyValue>();
     Value* key = value_as(*pair.key, type->key);
     Value* entry = value_as(*pair.value, type->element);
     store(map_call("mapInsert", map, key), entry);
+    rest = rest.subspan(1);
   }
   return map;
+}
+
+// Inserts the constant entries at the start from a table, if there are enough. Returns how many.
+size_t Body::insert_constant_entries(Value* map, std::span<Expr* const> elements) {
+  const Type* entry = types.tuple_of({map->type->key, map->type->element});
+  if (entry->size() == 0 || entry->size() > largest_entry_in_table) return 0;
+  ir::Data data;
+  size_t count = 0;
+  for (; count < elements.size(); ++count) {
+    const auto& pair = elements[count]->to<syntax::KeyValue>();
+    const uint64_t start = count * entry->size();
+    if (put_element(data, start, *pair.key, entry->part(0)) &&
+        put_element(data, start + entry->offset(1), *pair.value, entry->part(1))) {
+      continue;
+    }
+    data.bytes.resize(std::min<size_t>(data.bytes.size(), start));
+    data.pointers.erase(data.pointers.lower_bound(start), data.pointers.end());
+    break;
+  }
+  if (count < fewest_entries_in_table) return 0;
+
+  const Type* array = types.array_of(entry, static_cast<int64_t>(count));
+  Value* table = read_only(std::move(data), array);
+  Value* counter = alloc(types.integer());
+  ir::Block* body = add_block();
+  ir::Block* done = add_block();
+  ++loop_depth;
+  continue_in(body);
+  Value* index = load(counter, types.integer());
+  Value* row = element(table, entry, index);
+  Value* place = map_call("mapInsert", map, load(field(row, entry, 0), entry->part(0)));
+  store(place, load(field(row, entry, 1), entry->part(1)));
+  Value* next = binary(Op::add, index, integer(1));
+  store(counter, next);
+  branch(compare(Op::less, next, integer(array->length)), body, done);
+  --loop_depth;
+  block = done;
+  return count;
 }
 
 void Body::fill(Value* zeroed, const syntax::CompositeLit& literal, const Type* type) {
@@ -135,18 +183,22 @@ bool Body::put_literal(ir::Data& data, uint64_t offset, const syntax::CompositeL
                        const Type* type) {
   bool is_constant = true;
   for_each_element(literal, type, [&](size_t index, const Expr& element) {
-    const Type* part = type->part(index);
-    if (!is_constant || is_untyped_nil(element)) return;
-    if (const syntax::CompositeLit* nested = nested_literal(element, part);
-        nested && !is_blank_field(type, index)) {
-      is_constant = put_literal(data, offset + type->offset(index), *nested, part);
-    } else if (element.mode != syntax::Mode::constant || part->is(Kind::interface)) {
-      is_constant = false;
-    } else if (!is_blank_field(type, index)) {
-      put_value(data, offset + type->offset(index), constant_value(*element.constant, part));
+    if (is_blank_field(type, index)) {
+      is_constant &= element.mode == syntax::Mode::constant || is_untyped_nil(element);
+    } else {
+      is_constant =
+          is_constant && put_element(data, offset + type->offset(index), element, type->part(index));
     }
   });
   return is_constant;
+}
+
+bool Body::put_element(ir::Data& data, uint64_t offset, const Expr& element, const Type* type) {
+  if (is_untyped_nil(element)) return true;
+  if (const syntax::CompositeLit* nested = nested_literal(element, type))
+    return put_literal(data, offset, *nested, type);
+  return element.mode == syntax::Mode::constant && !type->is(Kind::interface) &&
+         put_value(data, offset, constant_value(*element.constant, type));
 }
 
 // The address of a read-only copy, or null if the value is not known yet.

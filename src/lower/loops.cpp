@@ -187,6 +187,7 @@ void Body::range_over_function(const syntax::RangeStmt& loop, Value* iterator) {
   Value* yield = make_closure(iterator->type->parameters[0], "range", [&](Body& inner) {
     inner.is_inside_outer_ = true;
     inner.loop_body_ = &shared;
+    inner.function.forbids_heap = function.forbids_heap;
     Value* state = inner.capture(shared.state);
     Value* found = inner.load(state, types.integer());
     inner.check_runtime(inner.compare(Op::equal, found, integer(ready)), "panicRangeState", {found});

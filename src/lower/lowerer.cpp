@@ -6,6 +6,7 @@
 
 #include "lower/body.h"
 #include "lower/intrinsics.h"
+#include "lower/library_facts.h"
 #include "lower/pragmas.h"
 #include "support/error.h"
 #include "support/limit.h"
@@ -101,6 +102,14 @@ ir::Function* Lowerer::runtime_function(std::string_view name) {
   return runtime_functions_[std::string(name)] = function(library_object("runtime", name));
 }
 
+bool Lowerer::has_known_fmt() {
+  if (!has_known_fmt_) {
+    const auto fmt = std::ranges::find(units_, "fmt", [](const Unit& unit) { return unit.loaded->path; });
+    has_known_fmt_ = fmt != units_.end() && is_known_fmt(*fmt->loaded, diagnostics);
+  }
+  return *has_known_fmt_;
+}
+
 void Lowerer::collect_linknames(const Unit& unit) {
   for (const syntax::File* file : unit.checked->files) {
     for (const syntax::Pragma& pragma : file->linknames) {
@@ -178,7 +187,8 @@ ir::Function* Lowerer::function(types::Object& object, const TypeList& type_argu
   const auto& declaration = object.declaration->to<syntax::FuncDecl>();
   const Origin origin{instantiation, object.package, object.file, &declaration,
                       !find_pragma(declaration, "go:nobounds")};
-  if (const Intrinsic intrinsic = receiver ? nullptr : find_intrinsic(qualified_name(object))) {
+  if (const Intrinsic intrinsic =
+          receiver ? nullptr : find_intrinsic(qualified_name(object), declaration.body != nullptr)) {
     result->inlining = ir::Inlining::always;
     result->lower = [this, result, origin, intrinsic] {
       Body body(*this, *result, origin);
@@ -225,11 +235,34 @@ void Lowerer::apply_pragmas(ir::Function& function, const types::Object& object)
   if (find_pragma(declaration, "go:noinline")) function.inlining = ir::Inlining::never;
   function.is_interrupt = find_pragma(declaration, "go:interrupt").has_value();
   function.arguments_stay = find_pragma(declaration, "go:noescape").has_value();
+  find_read_only_parameters(function, declaration);
   function.keeps_uintptrs = find_pragma(declaration, "go:uintptrescapes").has_value();
   function.forbids_heap = find_pragma(declaration, "go:noheap").has_value();
   if (const auto section = find_pragma(declaration, "go:section")) {
     function.section = *section;
     function.inlining = ir::Inlining::never;  // Or its code would end up in its callers' sections.
+  }
+}
+
+// `//vole:readonly NAME...` names the pointers that a C function never writes through.
+void Lowerer::find_read_only_parameters(ir::Function& function, const syntax::FuncDecl& declaration) {
+  const std::vector<syntax::Field>& parameters = declaration.signature->parameters;
+  for (const syntax::Pragma& pragma : declaration.pragmas) {
+    const std::vector<std::string_view> words = words_of(pragma);
+    for (size_t i = 1; i < words.size() && words[0] == "vole:readonly"; ++i) {
+      const size_t index = std::ranges::find_if(parameters,
+                                                [&](const syntax::Field& parameter) {
+                                                  return parameter.name && parameter.name->text == words[i];
+                                                }) -
+                           parameters.begin();
+      if (function.is_foreign && index < std::min<size_t>(parameters.size(), 32)) {
+        function.read_only_parameters |= 1U << index;
+      } else {
+        diagnostics.error(
+            pragma.position, "bad-pragma",
+            "//vole:readonly needs a parameter of a C function, and " + std::string(words[i]) + " is none");
+      }
+    }
   }
 }
 

@@ -53,6 +53,7 @@ class Lowerer final : public ir::Library {
   ir::Function* reflect_stub(const ir::Type* signature) override;
   const ir::Type* abi_type(std::string_view name) override { return library_type("internal/abi", name); }
   ir::Function* runtime_function(std::string_view name) override;
+  bool has_known_fmt() override;
 
   const ir::Type* runtime_type(std::string_view name) { return library_type("runtime", name); }
   ir::Function* function(types::Object& object, const TypeList& type_arguments = {});
@@ -79,6 +80,7 @@ class Lowerer final : public ir::Library {
   types::Object& definition_of(types::Object& object);
   void apply_pragmas(ir::Function& function, const types::Object& object);
   void apply_pragmas(ir::Global& global, const types::Object& object);
+  void find_read_only_parameters(ir::Function& function, const syntax::FuncDecl& declaration);
   void add_initializers(const Unit& unit);
   void add_initializer(const Unit& unit, const types::Initializer& initializer);
   void embed_files(ir::Global& global, const types::Object& object);
@@ -87,6 +89,7 @@ class Lowerer final : public ir::Library {
   types::Checker& checker_;
   std::vector<Unit> units_;
   std::map<std::string, std::string> strings_;
+  std::optional<bool> has_known_fmt_;
   Instantiation plain_;
   std::deque<Instantiation> instantiations_;
   std::map<std::pair<const types::Object*, TypeList>, ir::Function*> functions_;

@@ -121,9 +121,16 @@ Value* Body::slice_value(const syntax::Slice& slice) {
   }
   low = checked_bound(low, Op::below_equal, high, slice.max ? "[x:y:]" : "[x:y]");
 
-  if (slice.low) data = element(data, is_string ? types.basic(Kind::uint8) : base.type->element, low);
-  Values parts = {retype(data, types.address()), binary(Op::subtract, high, low)};
-  if (!is_string) parts.push_back(binary(Op::subtract, capacity, low));
+  Value* room = binary(Op::subtract, is_string ? high : capacity, low);
+  if (!low->constant() || !low->constant()->is_zero()) {
+    // An empty tail must not point past its array, where it would keep the next object alive.
+    Value* start = low;
+    if (!room->constant() || room->constant()->is_zero())
+      start = emit(Op::choose, low->type, {compare(Op::equal, room, integer(0)), integer(0), low});
+    data = element(data, is_string ? types.basic(Kind::uint8) : base.type->element, start);
+  }
+  Values parts = {retype(data, types.address()), is_string ? room : binary(Op::subtract, high, low)};
+  if (!is_string) parts.push_back(room);
   return compose(type_of(slice), parts);
 }
 

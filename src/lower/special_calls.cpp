@@ -91,6 +91,7 @@ Value* Body::inline_assembly(const syntax::Call& call) {
         return refuse(*pair.value, "an operand must be an integer or a pointer of at most 32 bits");
       }
       names.push_back(pair.key->constant->as_string());
+      if (input->type->is(ir::Kind::pointer)) input = to_unsafe(input, types.address());
       inputs.push_back(convert(input, types.word()));
     }
   }

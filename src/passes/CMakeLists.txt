@@ -1,1 +1,1 @@
-vole_component(passes vole_ir)
+vole_component(passes vole_analysis)

@@ -1,3 +1,4 @@
+// A field of the descriptors may be left out when no live code selects it or loads a struct that contains it.
 #include "passes/descriptors.h"
 
 #include <algorithm>

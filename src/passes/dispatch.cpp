@@ -1,6 +1,6 @@
-// An interface value holds a descriptor and nothing else about its methods, so converting between interfaces
-// is free. A method with one possible target is called directly. Otherwise it has a slot in front of the
-// descriptors, and methods that no type has together share a slot.
+// A method may be called directly when only one live type has it. Otherwise it has a slot in front of the
+// descriptors, and methods that no type has together share a slot. So an interface value holds a descriptor
+// and nothing else about its methods, and converting between interfaces is free.
 #include "passes/dispatch.h"
 
 #include <algorithm>
@@ -26,7 +26,8 @@ void assign_slots(ir::Program& program, const InterfaceUse& use) {
     const std::vector<const Type*>& types = use.types_with.at(method);
     ir::Dispatch& dispatch = program.dispatch[method];
     for (const Type* type : types) dispatch.targets.push_back(program.library->interface_entry(type, method));
-    if (types.size() < 2) continue;
+    dispatch.is_direct = types.size() == 1 && program.optimizations.has(ir::Optimization::direct_calls);
+    if (dispatch.is_direct) continue;
     const auto is_taken = [&](const Type* type) {
       const std::vector<ir::Function*>& slots = program.descriptor(type)->method_slots;
       return dispatch.slot < slots.size() && slots[dispatch.slot];
@@ -43,14 +44,15 @@ void assign_slots(ir::Program& program, const InterfaceUse& use) {
 }  // namespace
 
 std::vector<const Type*> implementers(ir::Program& program, const InterfaceUse& use, const Type* interface) {
-  const auto candidates = use.types_with.find(interface->methods[0]);
-  if (candidates == use.types_with.end()) return {};
-  std::vector<const Type*> types = candidates->second;
-  if (interface->methods.size() > 1) {
-    std::erase_if(types, [&](const Type* type) {
-      return !ir::has_methods(program.library->method_set(type), interface);
-    });
-  }
+  const auto candidates = use.types_with.find(interface->methods[0]->untagged);
+  std::vector<const Type*> types;
+  if (candidates != use.types_with.end()) types = candidates->second;
+  // A struct that reflect makes may have the methods of an interface that it embeds.
+  if (program.library->runtime_function("promotedType")->is_live)
+    types.insert(types.end(), use.interfaces.begin(), use.interfaces.end());
+  std::erase_if(types, [&](const Type* type) {
+    return !ir::has_methods(program.library->method_set(type), interface);
+  });
   return types;
 }
 

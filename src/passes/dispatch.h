@@ -11,7 +11,8 @@ namespace vole::passes {
 struct InterfaceUse {
   std::vector<const ir::Type*> types;  // Those with a live descriptor.
   std::unordered_map<const ir::Selector*, std::vector<const ir::Type*>> types_with;
-  std::vector<const ir::Selector*> called;
+  std::vector<const ir::Type*> interfaces;  // Those of the types that are interfaces.
+  std::vector<const ir::Selector*> called;  // These and the keys above are untagged.
   std::vector<const ir::Type*> asserted;
 };
 

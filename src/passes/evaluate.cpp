@@ -1,7 +1,10 @@
-// Runs initialisers at build time, in order. One that cannot be finished is undone and left for start-up,
-// where it will run after later ones have already had their effect. So whatever it could touch is then closed
-// to those: they may not write what it may read, nor read what it may write.
+// An initialiser may run at build time when the interpreter can finish it without knowing anything of the
+// chip, and it keeps clear of all that the earlier ones that were left for start-up could touch.
+//
+// Those will run after it has already had its effect. So it may not write what they may read, nor read what
+// they may write. One that cannot be finished is undone, and left for start-up too.
 #include <utility>
+
 #include "passes/interpreter.h"
 #include "passes/passes.h"
 
@@ -12,7 +15,8 @@ using ir::Op;
 
 class Evaluation {
  public:
-  explicit Evaluation(ir::Program& program) : program_(program), memory_(program) {}
+  explicit Evaluation(ir::Program& program)
+      : program_(program), memory_(program), interpreter_(program, memory_) {}
 
   void run() {
     std::vector<ir::Initializer> left;
@@ -35,7 +39,7 @@ class Evaluation {
     bool is_done = true;
     memory_.begin_step();
     try {
-      Interpreter(program_, memory_).call(*step.function, {});
+      interpreter_.run(*step.function);
     } catch (const Uncertain&) {
       memory_.undo_step();
       is_done = false;
@@ -43,6 +47,7 @@ class Evaluation {
     }
     for (const auto& [object, exposure] : own) expose(*object, exposure);
     spread();
+    memory_.drop_garbage();
     return is_done;
   }
 
@@ -73,13 +78,13 @@ class Evaluation {
     if (!function.is_live) return;
     for (const ir::Block* block : function.blocks) {
       for (const ir::Instruction* instruction : block->instructions) {
-        if (instruction->op == Op::reached) continue;
-        if (instruction->op == Op::method) expose_code(program_.dispatch.at(instruction->selector).targets);
-        for (const ir::Value* operand : instruction->operands) {
-          const ir::Constant* constant = operand->constant();
-          if (!constant || !constant->symbol) continue;
+        if (instruction->op == Op::method)
+          expose_code(program_.dispatch.at(instruction->selector->untagged).targets);
+        for (size_t i = 0; i < instruction->operands.size(); ++i) {
+          const ir::Constant* constant = instruction->operands[i]->constant();
+          if (!constant || !constant->symbol || instruction->use(i) == ir::Use::named) continue;
           expose(*memory_.object_of(constant->symbol),
-                 instruction->op == Op::load ? Exposure::read : Exposure::written);
+                 instruction->use(i) == ir::Use::read ? Exposure::read : Exposure::written);
         }
       }
     }
@@ -87,6 +92,7 @@ class Evaluation {
 
   ir::Program& program_;
   StaticMemory memory_;
+  Interpreter interpreter_;
   std::vector<Object*> pending_;
 };
 

@@ -1,5 +1,10 @@
-// This rests on two facts about Go 1.26's fmt, which tests/lit/go/format-verbs.test checks. Every format is
-// read by (*pp).doPrintf. And a printer method's `verb` is one of those below only if a format said so.
+// fmt's code for a verb may be left out when every format is a constant that lacks the verb, and fmt is a
+// release that these facts were checked for (lower/library_facts.cpp). tests/lit/go/format-verbs.test tries
+// them.
+//
+//   - Every format is read by (*pp).doPrintf, which takes flags, a width and a precision, and then the verb.
+//   - In the methods of pp, a variable named `verb` is one of the rare verbs only if a format had it.
+//   - The flags `sharpV` and `reordered` are set only for %#v or %#w, and for an index in square brackets.
 #include "passes/format_verbs.h"
 
 namespace vole::passes {
@@ -78,7 +83,7 @@ void FormatVerbs::update() {
     pending.pop_back();
     has_unknown_format_ |= has_unknown_caller_.contains(function);
     for (const auto [caller, call] : calls_to_[function]) {
-      for (ir::Value* format : locals_.sources(*caller, call->operands[index + 1])) {
+      for (ir::Value* format : locals_.sources(*caller, call->arguments()[index])) {
         if (const std::optional<std::string_view> text = constant_text(format)) {
           add_format(*text);
         } else if (format->form != ir::Form::parameter) {

@@ -8,14 +8,14 @@
 #include <unordered_set>
 #include <vector>
 
+#include "analysis/local_values.h"
 #include "ir/ir.h"
-#include "passes/local_values.h"
 
 namespace vole::passes {
 
 class FormatVerbs {
  public:
-  explicit FormatVerbs(LocalValues& locals) : locals_(locals) {}
+  explicit FormatVerbs(analysis::LocalValues& locals) : locals_(locals) {}
 
   // The verb that must be in some format for this condition to hold, if it is such a test inside fmt.
   static std::optional<char> tested_by(const ir::Function& function, const ir::Instruction& condition);
@@ -36,7 +36,7 @@ class FormatVerbs {
 
   void add_format(std::string_view format);
 
-  LocalValues& locals_;
+  analysis::LocalValues& locals_;
   const ir::Function* printer_ = nullptr;
   std::unordered_map<const ir::Function*, std::vector<Call>> calls_to_;
   std::unordered_set<const ir::Symbol*> has_unknown_caller_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "ir/program.h"
@@ -12,9 +14,20 @@ class Interpreter {
  public:
   Interpreter(ir::Program& program, StaticMemory& memory) : program_(program), memory_(memory) {}
 
-  Datum call(const ir::Function& function, std::vector<Datum> arguments);
+  void run(const ir::Function& initializer);
 
  private:
+  struct FunctionFacts {
+    std::vector<bool> is_plain;  // By id, the variables that nothing can point to once the function returns.
+    uint32_t entered_in_run = 0;
+  };
+
+  Datum call(const ir::Function& function, std::vector<Datum> arguments);
+  const FunctionFacts& enter(const ir::Function& function);
+  void spend(uint64_t steps);
+  const Bytes& readable(const Datum& pointer);
+  void store(const Datum& pointer, const Datum& value, const ir::Type* type);
+  void move_or_clear(const ir::Instruction& instruction, const std::vector<Datum>& operands);
   Datum execute(const ir::Instruction& instruction, std::vector<Datum>& operands);
   Datum call_foreign(const ir::Function& function);
   Datum allocate_bytes(const ir::Instruction& instruction, const std::vector<Datum>& operands);
@@ -24,7 +37,11 @@ class Interpreter {
   ir::Program& program_;
   StaticMemory& memory_;
   Object* goroutine_locals_ = nullptr;
-  uint64_t steps_ = 0;
+  std::unordered_map<const ir::Function*, FunctionFacts> facts_;
+  std::unordered_set<const ir::Type*> exposed_;
+  std::unordered_set<const ir::Type*> reinterpreted_;
+  uint32_t runs_ = 0;
+  uint64_t steps_left_ = 0;
   uint32_t depth_ = 0;
 };
 

@@ -1,4 +1,5 @@
-// What a program can reach is one fixpoint over functions, data, types and methods:
+// Code and data may be left out when no chain of these rules leads to them from main, an export, or an
+// initialiser that has effects. It is one fixpoint over functions, data, types and methods:
 //
 //   - a method is live when its type has a live descriptor and live code calls that method on an interface;
 //   - a field of the descriptors is filled, and what it points to is live, when live code selects it;
@@ -12,6 +13,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "ir/control_flow.h"
 #include "passes/descriptors.h"
 #include "passes/dispatch.h"
 #include "passes/format_verbs.h"
@@ -29,25 +31,6 @@ using ir::Type;
 
 bool is_reflects(const Type* type) {
   return (type->is(ir::Kind::pointer) ? type->element : type)->package == "reflect";
-}
-
-// Keeps the blocks that can run, each after those that must run before it.
-void order_blocks(Function& function) {
-  std::vector<bool> seen(function.block_count);
-  std::vector<std::pair<Block*, size_t>> path = {{function.blocks[0], 2}};
-  seen[function.blocks[0]->id] = true;
-  function.blocks.clear();
-  while (!path.empty()) {
-    auto& [block, targets_left] = path.back();
-    if (targets_left == 0) {
-      function.blocks.push_back(block);
-      path.pop_back();
-    } else if (Block* next = block->terminator()->targets[--targets_left]; next && !seen[next->id]) {
-      seen[next->id] = true;
-      path.emplace_back(next, 2);
-    }
-  }
-  std::ranges::reverse(function.blocks);
 }
 
 class Reachability {
@@ -74,7 +57,7 @@ class Reachability {
     std::erase_if(program_.initializers, [](const ir::Initializer& step) { return !step.function->is_live; });
     for (const Guarded& guarded : guarded_) never_take(*guarded.branch, guarded.side);
     for (Function* function : program_.live_functions) {
-      if (!function->is_foreign) order_blocks(*function);
+      if (!function->is_foreign) ir::order_blocks(*function);
     }
     const std::unordered_map<const Type*, uint16_t> ids = plan_dispatch(program_, use_);
     for (const Type* type : use_.types) descriptors_.write(type, ids.contains(type) ? ids.at(type) : 0);
@@ -160,21 +143,29 @@ class Reachability {
   }
 
   void scan(Function* function, Instruction& instruction) {
-    if (instruction.op == Op::reached) return;
-    const bool calls_directly = instruction.op == Op::call && instruction.callee();
-    if (calls_directly) {
-      mark_called(instruction.callee());
-      verbs_.note_call(*function, instruction);
+    for (size_t i = 0; i < instruction.operands.size(); ++i) {
+      const ir::Constant* constant = instruction.operands[i]->constant();
+      if (!constant || instruction.use(i) == ir::Use::named) continue;
+      if (instruction.use(i) == ir::Use::called && instruction.callee()) {
+        mark_called(instruction.callee());
+        verbs_.note_call(*function, instruction);
+      } else {
+        mark(constant->symbol);
+      }
     }
-    for (size_t i = calls_directly ? 1 : 0; i < instruction.operands.size(); ++i) {
-      if (const ir::Constant* constant = instruction.operands[i]->constant()) mark(constant->symbol);
+    if (instruction.op == Op::branch) {
+      scan_branch(function, instruction);
+    } else {
+      for (Block* target : instruction.targets) {
+        if (target) mark(function, target);
+      }
     }
     switch (instruction.op) {
       case Op::field:
         descriptors_are_stale_ |= descriptors_.note_field(instruction.subject, instruction.index);
         break;
       case Op::load: descriptors_are_stale_ |= descriptors_.note_whole(instruction.type); break;
-      case Op::method: add_call(instruction.selector); break;
+      case Op::method: add_call(instruction.selector->untagged); break;
       case Op::all_types: lists_all_types_ = true; break;
       case Op::is_type:
         if (instruction.subject->name.empty()) asserted_literals_.push_back(instruction.subject);
@@ -182,9 +173,7 @@ class Reachability {
       case Op::implements:
         if (asserted_.insert(instruction.subject).second) use_.asserted.push_back(instruction.subject);
         break;
-      case Op::jump: mark(function, instruction.targets[0]); break;
-      case Op::branch: scan_branch(function, instruction); break;
-      default: break;
+      default: break;  // The rest know nothing of descriptors.
     }
   }
 
@@ -201,6 +190,14 @@ class Reachability {
 
   // For a condition that depends on the whole program: whether it may hold, by what has been found so far.
   std::function<bool()> guard_of(const Function& function, Instruction& condition) {
+    if (condition.op == Op::reached)
+      return [&condition] { return condition.operands[0]->constant()->symbol->is_live; };
+    if (const std::optional<char> verb = FormatVerbs::tested_by(function, condition)) {
+      if (!program_.optimizations.has(ir::Optimization::format_verbs) || !program_.library->has_known_fmt())
+        return nullptr;
+      return [this, verb] { return verbs_.may_occur(*verb); };
+    }
+    if (!program_.optimizations.has(ir::Optimization::branches)) return nullptr;
     if (condition.op == Op::load) {  // As in `if x, ok := y.(T); ok`.
       const std::vector<ir::Value*> sources = locals_.sources(function, &condition);
       Instruction* stored = sources.size() == 1 ? sources[0]->instruction() : nullptr;
@@ -209,19 +206,16 @@ class Reachability {
     }
     const Type* subject = condition.subject;
     switch (condition.op) {
-      case Op::reached: return [&condition] { return condition.operands[0]->constant()->symbol->is_live; };
       case Op::implements: return [this, subject] { return !implementers(program_, use_, subject).empty(); };
       case Op::is_type:
         return [this, subject] {
           const Global* descriptor = program_.find_descriptor(subject);
           return descriptor && descriptor->is_live;
         };
-      default: break;
+      case Op::equal:
+      case Op::not_equal: return kind_guard(function, condition);
+      default: return nullptr;
     }
-    if (const std::optional<char> verb = FormatVerbs::tested_by(function, condition))
-      return [this, verb] { return verbs_.may_occur(*verb); };
-    return condition.op == Op::equal || condition.op == Op::not_equal ? kind_guard(function, condition)
-                                                                      : nullptr;
   }
 
   // A descriptor that reflect makes at run time copies its kind from a live one, so that holds for it too.
@@ -261,8 +255,12 @@ class Reachability {
     use_.types.push_back(type);
     live_kinds_.insert(static_cast<uint64_t>(type->kind));
     write_descriptor(type);
-    if (type->is(ir::Kind::interface)) return;
-    for (const ir::Selector* method : program_.library->method_set(type)) {
+    if (type->is(ir::Kind::interface)) {
+      use_.interfaces.push_back(type);
+      return;
+    }
+    for (const ir::Selector* declared : program_.library->method_set(type)) {
+      const ir::Selector* method = declared->untagged;
       use_.types_with[method].push_back(type);
       if (called_.contains(method)) mark(program_.library->interface_entry(type, method));
     }
@@ -286,7 +284,7 @@ class Reachability {
   std::unordered_set<const Type*> asserted_;
   std::vector<const Type*> asserted_literals_;
   std::set<uint64_t> live_kinds_;
-  LocalValues locals_;
+  analysis::LocalValues locals_;
   FormatVerbs verbs_{locals_};
   std::vector<Guarded> guarded_;
   bool descriptors_are_stale_ = false;

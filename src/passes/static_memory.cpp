@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <unordered_set>
 #include <utility>
 
 namespace vole::passes {
@@ -10,7 +11,8 @@ namespace {
 using ir::word_size;
 
 constexpr uint64_t largest_object = 1 << 20;
-constexpr uint64_t most_allocated_in_step = 64 << 20;
+constexpr uint64_t most_bytes_in_use = 128 << 20;
+constexpr uint64_t least_garbage_dropped = 8 << 20;
 
 void check_range(const Bytes& memory, uint64_t offset, uint64_t size) {
   if (offset + size > memory.bytes.size()) throw Uncertain();
@@ -111,14 +113,67 @@ Object* StaticMemory::object_of(ir::Symbol* symbol) {
 }
 
 Object* StaticMemory::allocate(uint64_t size, const ir::Type* type) {
-  allocated_in_step_ += size + sizeof(Object);
-  if (size > largest_object || allocated_in_step_ > most_allocated_in_step) throw Uncertain();
-  Object& object = objects_.emplace_back();
+  if (size > largest_object || bytes_in_use_ + size > most_bytes_in_use) throw Uncertain();
+  bytes_in_use_ += size + sizeof(Object);
+  if (free_.empty()) free_.push_back(&objects_.emplace_back());
+  Object& object = *free_.back();
+  free_.pop_back();
+  object.is_free = false;
   object.content = Bytes(size);
   object.type = type;
   object.is_loaded = true;
   object.saved_in_step = step_;  // Nothing will point to it if this step is undone.
   return &object;
+}
+
+void StaticMemory::release(Object* object) {
+  if (!object) return;
+  bytes_in_use_ -= object->content.bytes.size() + sizeof(Object);
+  // A string that is merely emptied would keep its memory.
+  const Object old = std::exchange(*object, Object());
+  object->is_free = true;
+  free_.push_back(object);
+}
+
+void StaticMemory::drop_garbage() {
+  if (bytes_in_use_ < bytes_after_sweep_ + std::max(bytes_after_sweep_ / 4, least_garbage_dropped)) return;
+  std::vector<Object*> pending;
+  for (Object& object : objects_) {
+    if (object.symbol) pending.push_back(&object);
+  }
+  std::unordered_set<const Object*> reached;
+  while (!pending.empty()) {
+    const Object& object = *pending.back();
+    pending.pop_back();
+    const auto reach = [&](const Target& target) {
+      if (target.object && !target.object->symbol && reached.insert(target.object).second)
+        pending.push_back(target.object);
+    };
+    std::ranges::for_each(object.content.targets, reach);
+    reach(object.layout.target);
+  }
+  for (Object& object : objects_) {
+    if (!object.symbol && !object.is_free && !reached.contains(&object)) release(&object);
+  }
+  bytes_after_sweep_ = bytes_in_use_;
+}
+
+void StaticMemory::mark_unsafe(Object* object) {
+  for (std::vector<Object*> pending = {object}; !pending.empty();) {
+    Object* next = pending.back();
+    pending.pop_back();
+    if (!next || std::exchange(next->is_unsafe, true)) continue;
+    std::ranges::copy(pointees(*next), std::back_inserter(pending));
+  }
+}
+
+void StaticMemory::note_written(const Datum& pointer, uint64_t size) {
+  const Object& object = *pointer.target.object;
+  if (!object.is_unsafe) return;
+  const std::vector<Target>& targets = object.content.targets;
+  for (uint64_t word = pointer.bits / word_size;
+       word < targets.size() && word * word_size < pointer.bits + size; ++word)
+    mark_unsafe(targets[word].object);
 }
 
 Object& StaticMemory::loaded(const Datum& pointer) {
@@ -164,7 +219,6 @@ std::vector<Object*> StaticMemory::pointees(Object& object) {
 void StaticMemory::begin_step() {
   ++step_;
   saved_.clear();
-  allocated_in_step_ = 0;
 }
 
 void StaticMemory::undo_step() {
@@ -179,6 +233,7 @@ ir::Symbol* StaticMemory::symbol_of(Object& object, const std::string& owner, st
   ir::Constant* layout = program_.constant(program_.types.address(), object.layout.bits);
   if (object.layout.target.object) layout->symbol = symbol_of(*object.layout.target.object, owner, unsaved);
   global->layout = layout;
+  global->was_allocated = true;
   unsaved.push_back(&object);
   return object.symbol = global;
 }
@@ -204,6 +259,12 @@ void StaticMemory::save() {
       clear(content, offset, word_size);
     }
     global.data.bytes = content.bytes.substr(0, content.bytes.find_last_not_of('\0') + 1);
+  }
+  for (const Object& object : objects_) {
+    ir::Global* global = object.symbol ? object.symbol->global() : nullptr;
+    if (!global) continue;
+    global->is_exposed = object.is_unsafe;
+    global->address_is_number = object.address_is_number;
   }
 }
 

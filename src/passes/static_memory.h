@@ -48,6 +48,9 @@ struct Object {
   Exposure exposure = Exposure::none;
   bool is_loaded = false;
   bool is_changed = false;
+  bool is_free = false;
+  bool is_unsafe = false;  // An unsafe.Pointer could lead to it. Then that holds for all that it points to.
+  bool address_is_number = false;
 
   uint32_t alignment() const;
 };
@@ -63,6 +66,12 @@ class StaticMemory {
 
   Object* object_of(ir::Symbol* symbol);
   Object* allocate(uint64_t size, const ir::Type* type);
+  void release(Object* object);  // Nothing may point to it. It may be null.
+  // Releases what no global leads to, if enough has been allocated for that to pay. Only between steps.
+  void drop_garbage();
+
+  void mark_unsafe(Object* object);
+  void note_written(const Datum& pointer, uint64_t size);  // Call this after each write of pointers.
 
   const Bytes& readable(const Datum& pointer);
   Bytes& writable(const Datum& pointer);
@@ -84,7 +93,9 @@ class StaticMemory {
   std::unordered_map<const ir::Symbol*, Object*> symbols_;
   std::vector<std::pair<Object*, Bytes>> saved_;
   uint32_t step_ = 0;
-  uint64_t allocated_in_step_ = 0;
+  std::vector<Object*> free_;
+  uint64_t bytes_in_use_ = 0;
+  uint64_t bytes_after_sweep_ = 0;
 };
 
 }  // namespace vole::passes

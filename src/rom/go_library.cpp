@@ -89,8 +89,10 @@ GoLibrary compile_go_library(const build::Options& options, const std::vector<st
   go->loaded = load::load_program(build::load_config(options), inputs, go->sources, go->diagnostics);
   give_empty_main(go->program);
   DumpFolder dumps;
-  if (!go->check(dumps) || !go->lower({.largest_on_stack = largest_on_stack}, dumps))
-    throw build::SourceErrors(go->diagnostics.render());
+  const compile::Settings settings{.optimizations = options.optimizations,
+                                   .largest_on_stack = largest_on_stack,
+                                   .largest_temporary = UINT32_MAX};
+  if (!go->check(dumps) || !go->lower(settings, dumps)) throw build::SourceErrors(go->diagnostics.render());
   llvm::errs() << go->diagnostics.render();
 
   GoLibrary library;
@@ -104,8 +106,7 @@ GoLibrary compile_go_library(const build::Options& options, const std::vector<st
     append(library.program.libraries, package->libraries);
   }
   library.program.fill = [go, traps = options.panic_traps](llvm::Module& module) {
-    codegen::emit_go(go->program, go->sources, {.panic_traps = traps, .largest_temporary = UINT32_MAX},
-                     module);
+    codegen::emit_go(go->program, go->sources, {.panic_traps = traps}, module);
   };
   return library;
 }

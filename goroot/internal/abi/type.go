@@ -41,6 +41,7 @@ const (
 	FlagAlignMask  = 3      // log2 of the alignment
 	FlagNamed      = 1 << 2 // a defined or predeclared type
 	FlagComparable = 1 << 3
+	FlagPromotes   = 1 << 4 // the descriptor is a PromotingType with an embedded field
 )
 
 // Type describes a Go type. There is one for each type, so equal pointers mean identical types.
@@ -109,6 +110,13 @@ type StructType struct {
 	NumFields uintptr
 	Fields    *StructField // the first of NumFields
 	FieldPkg  *Name        // the package path of the unexported fields
+}
+
+// PromotingType is the descriptor of a struct that reflect made. It may have the methods of one embedded field.
+type PromotingType struct {
+	StructType
+	Embedded *Type
+	Offset   uintptr
 }
 
 type StructField struct {

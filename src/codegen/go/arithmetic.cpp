@@ -11,8 +11,6 @@ using llvm::Value;
 
 Value* FunctionEmitter::arithmetic(const Instruction& instruction) {
   const Op op = instruction.op;
-  if (op >= Op::atomic_load && op <= Op::atomic_compare_swap) return atomic(instruction);
-  if (op >= Op::equal && op <= Op::below_equal) return compare(instruction);
   const bool is_float = instruction.type->is_float();
   Value* a = operand(instruction, 0);
   Value* b = instruction.operands.size() > 1 ? operand(instruction, 1) : nullptr;
@@ -32,7 +30,7 @@ Value* FunctionEmitter::arithmetic(const Instruction& instruction) {
       return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, a, builder_.getFalse());
     case Op::count_trailing_zeros:
       return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, a, builder_.getFalse());
-    default: return shift(instruction);
+    default: llvm_unreachable("not an operation on numbers");
   }
 }
 
@@ -44,12 +42,10 @@ Value* FunctionEmitter::convert(Value* value, const ir::Type* from, const ir::Ty
   if (to->is_float())
     return from->is_signed() ? builder_.CreateSIToFP(value, type) : builder_.CreateUIToFP(value, type);
   if (!from->is_float()) return builder_.CreateIntCast(value, type, from->is_signed());
-  // Out of range, Go allows any value but no crash. Narrow types wrap from 32 bits, as in Go's own compiler.
-  const bool is_narrow = to->size() < ir::word_size;
-  Value* whole = to->is_signed() || is_narrow
-                     ? builder_.CreateFPToSI(value, is_narrow ? owner_.word_type : type)
-                     : builder_.CreateFPToUI(value, type);
-  return builder_.CreateTrunc(builder_.CreateFreeze(whole), type);
+  // Out of range, Go allows any value. The nearest is the same on every CPU and at every level of
+  // optimisation.
+  return builder_.CreateIntrinsic(to->is_signed() ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat,
+                                  {type, value->getType()}, {value});
 }
 
 Value* FunctionEmitter::divide(const Instruction& instruction) {

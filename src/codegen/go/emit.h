@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "support/source.h"
 
 namespace llvm {
@@ -16,7 +14,6 @@ namespace vole::codegen {
 struct GoOptions {
   bool debug_info = true;
   bool panic_traps = false;
-  uint64_t largest_temporary = 0;  // A larger one goes on the heap.
 };
 
 // Translates the live part of the program to LLVM IR.

@@ -21,12 +21,6 @@ llvm::MaybeAlign element_alignment(const ir::Instruction& instruction) {
   return instruction.subject ? access_alignment(instruction.subject) : llvm::Align();
 }
 
-bool may_write(const ir::Instruction& instruction) {
-  const Op op = instruction.op;
-  return op == Op::store || op == Op::move || op == Op::clear || op == Op::call || op == Op::assembly ||
-         (op >= Op::atomic_load && op <= Op::atomic_compare_swap) || op >= Op::jump;
-}
-
 }  // namespace
 
 FunctionEmitter::FunctionEmitter(ModuleEmitter& owner, ir::Function& function)
@@ -36,45 +30,45 @@ FunctionEmitter::FunctionEmitter(ModuleEmitter& owner, ir::Function& function)
       builder_(owner.context),
       values_(function.value_count),
       blocks_(function.block_count),
-      is_borrowed_(function.value_count) {}
+      shared_slots_(function.value_count) {}
 
-// A large value needs no copy if it is done with before anything can write to where it came from. A call may
-// be its last use, since a function copies its parameters before all else.
-void FunctionEmitter::find_borrowed_loads() {
-  std::vector<uint32_t> last_use(source_.value_count, UINT32_MAX);  // Counted from the end.
-  uint32_t now = 0;
-  uint32_t next_write = 0;
-  for (const ir::Block* block : llvm::reverse(source_.blocks)) {
-    for (const Instruction* instruction : llvm::reverse(block->instructions)) {
-      ++now;
-      if (instruction->op == Op::load)
-        is_borrowed_[instruction->id] = last_use[instruction->id] >= next_write;
-      if (may_write(*instruction)) next_write = now;
-      const bool is_view = (instruction->op == Op::retype || instruction->op == Op::extract) &&
-                           owner_.shape(instruction->type).in_memory;
-      const uint32_t used_until = is_view ? std::min(now, last_use[instruction->id]) : now;
-      for (const ir::Value* used : instruction->operands) {
-        if (!used->constant()) last_use[used->id] = std::min(last_use[used->id], used_until);
-      }
+// A release may come before its object in the order of the blocks, so these slots are made first.
+void FunctionEmitter::make_shared_slots() {
+  for (const ir::Block* block : source_.blocks) {
+    for (const Instruction* instruction : block->instructions) {
+      const Instruction* owner =
+          instruction->op == Op::release ? instruction->operands[0]->instruction() : nullptr;
+      if (owner && !shared_slots_[owner->id])
+        shared_slots_[owner->id] = new_slot(owner->op == Op::alloc ? owner->subject : owner->type);
     }
   }
 }
 
-void FunctionEmitter::emit() {
-  find_borrowed_loads();
-  if (owner_.debug) owner_.debug->enter(source_, function_);
+void FunctionEmitter::receive_parameters() {
   llvm::Argument* argument = function_.arg_begin() + (owner_.shape(source_.result).in_memory ? 1 : 0);
   for (const ir::Value* parameter : source_.parameters) {
-    for (size_t i = owner_.shape(parameter->type).leaves.size(); i > 0; --i)
-      values_[parameter->id].push_back(argument++);
+    Leaves& received = values_[parameter->id];
+    for (size_t i = owner_.shape(parameter->type).leaves.size(); i > 0; --i) received.push_back(argument++);
+    if (ir::owns_memory(*parameter)) received[0] = copy_of(received[0], *parameter);
   }
+}
+
+void FunctionEmitter::emit() {
+  if (owner_.debug) owner_.debug->enter(source_, function_);
   slots_ = llvm::BasicBlock::Create(owner_.context, "", &function_);
+  make_shared_slots();
   for (const ir::Block* block : source_.blocks)
     blocks_[block->id] = llvm::BasicBlock::Create(owner_.context, "", &function_);
+  builder_.SetInsertPoint(blocks_[source_.blocks[0]->id]);
+  if (owner_.debug)
+    builder_.SetCurrentDebugLocation(owner_.debug->location(*source_.blocks[0]->instructions[0]));
+  receive_parameters();
   for (const ir::Block* block : source_.blocks) {
     builder_.SetInsertPoint(blocks_[block->id]);
     for (const Instruction* instruction : block->instructions) {
-      if (owner_.debug) builder_.SetCurrentDebugLocation(owner_.debug->location(*instruction));
+      // A release is no part of the source, and belongs to no scope.
+      if (owner_.debug && instruction->op != Op::release)
+        builder_.SetCurrentDebugLocation(owner_.debug->location(*instruction));
       values_[instruction->id] = emit(*instruction);
     }
   }
@@ -87,7 +81,7 @@ FunctionEmitter::Leaves FunctionEmitter::leaves(const ir::Value* value) {
   if (value->type->is_scalar()) return {owner_.scalar(*constant)};
   const Shape& shape = owner_.shape(value->type);
   if (shape.in_memory) {
-    Value* zeros = temporary(value->type);
+    Value* zeros = temporary(*value);
     clear(zeros, value->type);
     return {zeros};
   }
@@ -121,11 +115,13 @@ FunctionEmitter::Leaves FunctionEmitter::emit(const Instruction& instruction) {
     case Op::compose: return compose(instruction);
     case Op::extract: return extract(instruction);
     case Op::retype:
+    case Op::expose:
+    case Op::reinterpret:
     case Op::bind:
     case Op::hide: return leaves(instruction.operands[0]);
     case Op::call:
-      return call(operand(instruction, 0), llvm::ArrayRef(instruction.operands).drop_front(),
-                  instruction.type);
+      return call(operand(instruction, 0), llvm::ArrayRef(instruction.operands).drop_front(), instruction);
+    case Op::promote: return promote(instruction);
     case Op::method: return {method(instruction)};
     case Op::is_type: return {is_type(operand(instruction, 0), instruction.subject)};
     case Op::implements: return {implements(instruction)};
@@ -135,6 +131,7 @@ FunctionEmitter::Leaves FunctionEmitter::emit(const Instruction& instruction) {
     case Op::reached: return {builder_.getInt1(instruction.operands[0]->constant()->symbol->is_live)};
     case Op::all_types: return all_types();
     case Op::escape: return {};
+    case Op::release: builder_.CreateLifetimeEnd(shared_slots_[instruction.operands[0]->id]); return {};
     case Op::jump: builder_.CreateBr(blocks_[instruction.targets[0]->id]); return {};
     case Op::branch:
       builder_.CreateCondBr(operand(instruction, 0), blocks_[instruction.targets[0]->id],
@@ -142,16 +139,52 @@ FunctionEmitter::Leaves FunctionEmitter::emit(const Instruction& instruction) {
       return {};
     case Op::return_: return_from(instruction); return {};
     case Op::unreachable: builder_.CreateUnreachable(); return {};
-    default: return {arithmetic(instruction)};
+    case Op::atomic_load:
+    case Op::atomic_store:
+    case Op::atomic_swap:
+    case Op::atomic_add:
+    case Op::atomic_and:
+    case Op::atomic_or:
+    case Op::atomic_compare_swap: return {atomic(instruction)};
+    case Op::equal:
+    case Op::not_equal:
+    case Op::less:
+    case Op::less_equal:
+    case Op::below:
+    case Op::below_equal: return {compare(instruction)};
+    case Op::shift_left:
+    case Op::shift_right: return {shift(instruction)};
+    case Op::convert:
+    case Op::choose:
+    case Op::add:
+    case Op::subtract:
+    case Op::multiply:
+    case Op::divide:
+    case Op::remainder:
+    case Op::bit_and:
+    case Op::bit_or:
+    case Op::bit_xor:
+    case Op::negate:
+    case Op::count_leading_zeros:
+    case Op::count_trailing_zeros: return {arithmetic(instruction)};
   }
+  llvm_unreachable("every operation has its case");
 }
 
-Value* FunctionEmitter::stack_slot(const ir::Type* type) {
+Value* FunctionEmitter::new_slot(const ir::Type* type) {
   const bool is_plain = type->is_scalar() && !type->is(ir::Kind::bool_);
   llvm::Type* held =
       is_plain ? owner_.scalar_type(type) : llvm::ArrayType::get(builder_.getInt8Ty(), type->size());
   auto* slot = new llvm::AllocaInst(held, 0, nullptr, llvm::Align(type->alignment()), "", slots_);
   describe_stack_object(*slot, type);
+  return slot;
+}
+
+// LLVM lets slots share memory if it is told when each is in use.
+Value* FunctionEmitter::stack_slot(const ir::Type* type, const ir::Value* owner) {
+  Value* slot = owner->constant() ? new_slot(type) : shared_slots_[owner->id];
+  if (!slot) return new_slot(type);
+  builder_.CreateLifetimeStart(slot);
   return slot;
 }
 
@@ -167,17 +200,26 @@ Value* FunctionEmitter::heap_block(Value* size, Value* layout) {
   return block;
 }
 
-Value* FunctionEmitter::temporary(const ir::Type* type) {
-  if (type->size() <= owner_.options.largest_temporary) return stack_slot(type);
+Value* FunctionEmitter::temporary(const ir::Value& owner) {
+  const ir::Type* type = owner.type;
+  if (type->size() <= owner_.program.largest_temporary) return stack_slot(type, &owner);
   return heap_block(owner_.word(type->size()), owner_.scalar(*owner_.program.pointer_layout(type)));
+}
+
+Value* FunctionEmitter::copy_of(Value* address, const ir::Value& owner) {
+  Value* copy = temporary(owner);
+  const llvm::Align alignment = access_alignment(owner.type);
+  builder_.CreateMemCpy(copy, alignment, address, alignment, owner_.word(owner.type->size()));
+  return copy;
 }
 
 Value* FunctionEmitter::alloc(const Instruction& instruction) {
   const ir::Type* type = instruction.subject;
   if (type->size() == 0) return owner_.empty_object();
   if (instruction.is_scratch)
-    return instruction.on_stack ? stack_slot(type) : llvm::Constant::getNullValue(builder_.getPtrTy());
-  Value* address = instruction.on_stack ? stack_slot(type)
+    return instruction.on_stack ? stack_slot(type, &instruction)
+                                : llvm::Constant::getNullValue(builder_.getPtrTy());
+  Value* address = instruction.on_stack ? stack_slot(type, &instruction)
                                         : heap_block(owner_.word(type->size()),
                                                      owner_.scalar(*owner_.program.pointer_layout(type)));
   if (owner_.debug && !instruction.text.empty())
@@ -215,14 +257,9 @@ FunctionEmitter::Leaves FunctionEmitter::load(Value* address, const ir::Type* ty
 }
 
 FunctionEmitter::Leaves FunctionEmitter::emit_load(const Instruction& instruction) {
-  const ir::Type* type = instruction.type;
   Value* address = operand(instruction, 0);
-  if (!owner_.shape(type).in_memory || is_borrowed_[instruction.id])
-    return load(address, type, instruction.is_volatile);
-  Value* copy = temporary(type);
-  builder_.CreateMemCpy(copy, access_alignment(type), address, access_alignment(type),
-                        owner_.word(type->size()));
-  return {copy};
+  if (ir::owns_memory(instruction)) return {copy_of(address, instruction)};
+  return load(address, instruction.type, instruction.is_volatile);
 }
 
 void FunctionEmitter::store(Value* address, const ir::Value* value, bool is_volatile) {
@@ -256,7 +293,7 @@ FunctionEmitter::Leaves FunctionEmitter::compose(const Instruction& instruction)
     for (const ir::Value* part : instruction.operands) result.append(leaves(part));
     return result;
   }
-  Value* whole = temporary(instruction.type);
+  Value* whole = temporary(instruction);
   for (size_t i = 0; i < instruction.operands.size(); ++i)
     store(at(whole, instruction.type->offset(i)), instruction.operands[i]);
   return {whole};
@@ -273,15 +310,22 @@ FunctionEmitter::Leaves FunctionEmitter::extract(const Instruction& instruction)
 }
 
 FunctionEmitter::Leaves FunctionEmitter::call(Value* code, llvm::ArrayRef<ir::Value*> arguments,
-                                              const ir::Type* result) {
-  const Shape& shape = owner_.shape(result);
+                                              const Instruction& result) {
+  const Shape& shape = owner_.shape(result.type);
   llvm::SmallVector<Value*, 8> inputs;
   if (shape.in_memory) inputs.push_back(temporary(result));
-  for (const ir::Value* argument : arguments) inputs.append(leaves(argument));
-  const Signature signature = owner_.signature(arguments, result);
+  llvm::SmallVector<Value*> zeros;  // Large ones, which are written out for this call alone.
+  for (const ir::Value* argument : arguments) {
+    inputs.append(leaves(argument));
+    if (argument->constant() && argument->type->lives_in_memory() &&
+        llvm::isa<llvm::AllocaInst>(inputs.back()))
+      zeros.push_back(inputs.back());
+  }
+  const Signature signature = owner_.signature(arguments, result.type);
   llvm::CallInst* made = builder_.CreateCall(signature.type, code, inputs);
   made->setAttributes(signature.attributes);
   if (code->getName() == "vole_go_mark") made->addFnAttr(llvm::Attribute::ReturnsTwice);
+  for (Value* slot : zeros) builder_.CreateLifetimeEnd(slot);
 
   if (shape.in_memory) return {inputs[0]};
   if (shape.leaves.size() == 1) return {made};
@@ -310,7 +354,7 @@ void FunctionEmitter::check(const Instruction& instruction) {
     if (owner_.options.panic_traps) {
       builder_.CreateIntrinsic(llvm::Intrinsic::trap, {});
     } else {
-      call(fault, arguments, instruction.type);
+      call(fault, arguments, instruction);
     }
     builder_.CreateUnreachable();
   } else if (owner_.debug) {
@@ -335,10 +379,21 @@ void FunctionEmitter::return_from(const Instruction& instruction) {
   }
 }
 
+// Null unless the program can make structs at run time that have the methods of an embedded field.
+llvm::Function* FunctionEmitter::promotion_hook(std::string_view name) {
+  ir::Function* hook = owner_.program.library->runtime_function(name);
+  return hook->is_live ? owner_.function(*hook) : nullptr;
+}
+
+FunctionEmitter::Leaves FunctionEmitter::promote(const Instruction& instruction) {
+  llvm::Function* hook = promotion_hook("promotedValue");
+  return hook ? call(hook, instruction.operands, instruction) : leaves(instruction.operands[0]);
+}
+
 Value* FunctionEmitter::method(const Instruction& instruction) {
-  const ir::Dispatch& dispatch = owner_.program.dispatch.at(instruction.selector);
+  const ir::Dispatch& dispatch = owner_.program.dispatch.at(instruction.selector->untagged);
   if (dispatch.targets.empty()) return llvm::PoisonValue::get(owner_.pointer_type);  // The interface was nil.
-  if (dispatch.targets.size() == 1) return owner_.function(*dispatch.targets[0]);
+  if (dispatch.is_direct) return owner_.function(*dispatch.targets[0]);
   Value* slot = at(operand(instruction, 0), -uint64_t{ir::word_size} * (dispatch.slot + 1));
   llvm::LoadInst* code = builder_.CreateLoad(owner_.pointer_type, slot);
   code->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(owner_.context, {}));
@@ -358,6 +413,8 @@ Value* FunctionEmitter::is_type(Value* descriptor, const ir::Type* type) {
 Value* FunctionEmitter::implements(const Instruction& instruction) {
   const ir::Implementers& found = owner_.program.implementers.at(instruction.subject);
   Value* descriptor = operand(instruction, 0);
+  if (llvm::Function* hook = promotion_hook("promotedType"))
+    descriptor = builder_.CreateCall(hook, descriptor);
   Value* holds = builder_.getFalse();
   if (!found.bitmap) {
     for (const ir::Global* each : found.descriptors)

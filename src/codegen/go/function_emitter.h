@@ -19,16 +19,19 @@ class FunctionEmitter {
   using Leaves = llvm::SmallVector<llvm::Value*, 3>;
   using Instruction = ir::Instruction;
 
-  void find_borrowed_loads();
+  void make_shared_slots();
+  void receive_parameters();
   Leaves leaves(const ir::Value* value);
   llvm::Value* operand(const Instruction& instruction, size_t index) {
     return leaves(instruction.operands[index])[0];
   }
 
   Leaves emit(const Instruction& instruction);
-  llvm::Value* stack_slot(const ir::Type* type);
+  llvm::Value* new_slot(const ir::Type* type);
+  llvm::Value* stack_slot(const ir::Type* type, const ir::Value* owner);
   llvm::Value* heap_block(llvm::Value* size, llvm::Value* layout);
-  llvm::Value* temporary(const ir::Type* type);
+  llvm::Value* temporary(const ir::Value& owner);
+  llvm::Value* copy_of(llvm::Value* address, const ir::Value& owner);
   llvm::Value* alloc(const Instruction& instruction);
   llvm::Value* at(llvm::Value* address, uint64_t offset);
   Leaves load(llvm::Value* address, const ir::Type* type, bool is_volatile = false);
@@ -37,7 +40,9 @@ class FunctionEmitter {
   Leaves emit_load(const Instruction& instruction);
   Leaves compose(const Instruction& instruction);
   Leaves extract(const Instruction& instruction);
-  Leaves call(llvm::Value* code, llvm::ArrayRef<ir::Value*> arguments, const ir::Type* result);
+  Leaves call(llvm::Value* code, llvm::ArrayRef<ir::Value*> arguments, const Instruction& result);
+  llvm::Function* promotion_hook(std::string_view name);
+  Leaves promote(const Instruction& instruction);
   void check(const Instruction& instruction);
   void return_from(const Instruction& instruction);
   llvm::Value* method(const Instruction& instruction);
@@ -61,7 +66,7 @@ class FunctionEmitter {
   llvm::BasicBlock* slots_ = nullptr;  // The first block, which holds the allocas.
   std::vector<Leaves> values_;
   std::vector<llvm::BasicBlock*> blocks_;
-  std::vector<bool> is_borrowed_;
+  std::vector<llvm::Value*> shared_slots_;  // By id, for the values whose room in the frame is released.
   llvm::DenseMap<const ir::Function*, llvm::BasicBlock*> shared_faults_;
 };
 

@@ -12,8 +12,6 @@ namespace {
 
 using ir::Kind;
 
-constexpr size_t most_leaves = 6;
-
 // As in C, whoever passes a narrow integer widens it.
 llvm::Attribute::AttrKind extension_of(const ir::Type* type) {
   if (!type->is_scalar() || type->size() >= ir::word_size) return llvm::Attribute::None;
@@ -43,7 +41,7 @@ llvm::Type* ModuleEmitter::scalar_type(const ir::Type* type) const {
 
 void ModuleEmitter::add_leaves(Shape& shape, const ir::Type* type, uint64_t offset) {
   if (type->is_scalar()) shape.leaves.push_back({scalar_type(type), static_cast<uint32_t>(offset)});
-  for (size_t i = 0; type->size() > 0 && i < type->part_count() && shape.leaves.size() <= most_leaves; ++i) {
+  for (size_t i = 0; type->size() > 0 && i < type->part_count(); ++i) {
     add_leaves(shape, type->part(i), offset + type->offset(i));
   }
 }
@@ -51,9 +49,10 @@ void ModuleEmitter::add_leaves(Shape& shape, const ir::Type* type, uint64_t offs
 const Shape& ModuleEmitter::shape(const ir::Type* type) {
   const auto [entry, is_new] = shapes_.try_emplace(type);
   Shape& shape = entry->second;
-  if (is_new) {
+  if (is_new && type->lives_in_memory()) {
+    shape = {true, {{pointer_type, 0}}};
+  } else if (is_new) {
     add_leaves(shape, type, 0);
-    if (shape.leaves.size() > most_leaves) shape = {true, {{pointer_type, 0}}};
   }
   return shape;
 }
@@ -61,7 +60,7 @@ const Shape& ModuleEmitter::shape(const ir::Type* type) {
 Signature ModuleEmitter::signature(llvm::ArrayRef<ir::Value*> parameters, const ir::Type* result) {
   llvm::AttributeList attributes;
   llvm::SmallVector<llvm::Type*, 8> inputs;
-  llvm::SmallVector<llvm::Type*, most_leaves> outputs;
+  llvm::SmallVector<llvm::Type*, ir::most_scalars_in_registers> outputs;
   const Shape& returned = shape(result);
   for (const Shape::Leaf& leaf : returned.leaves)
     (returned.in_memory ? static_cast<llvm::SmallVectorImpl<llvm::Type*>&>(inputs) : outputs)

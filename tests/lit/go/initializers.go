@@ -36,7 +36,7 @@ var first, second, third = next(), noisy(), next()
 
 // IR-DAG: const @main.squares [8]int
 // IR-DAG: const @main.spans$object [2]main.span
-// IR-DAG: var @main.{{.*}}$object [1]main.cell
+// IR-DAG: object @main.{{.*}}$object [1]main.cell
 // IR: func @vole_go_main
 // IR-NEXT: b0:
 // IR-NEXT: call @main.second$init

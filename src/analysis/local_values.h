@@ -5,7 +5,7 @@
 
 #include "ir/ir.h"
 
-namespace vole::passes {
+namespace vole::analysis {
 
 // Sees through local variables that are only loaded and stored whole.
 class LocalValues {
@@ -20,4 +20,4 @@ class LocalValues {
   std::unordered_map<const ir::Function*, Stores> stores_;
 };
 
-}  // namespace vole::passes
+}  // namespace vole::analysis

@@ -1,8 +1,8 @@
-#include "passes/local_values.h"
+#include "analysis/local_values.h"
 
 #include <unordered_set>
 
-namespace vole::passes {
+namespace vole::analysis {
 
 using ir::Op;
 
@@ -15,7 +15,7 @@ const LocalValues::Stores& LocalValues::stores_in(const ir::Function& function) 
     for (const ir::Instruction* instruction : block->instructions) {
       for (size_t i = 0; i < instruction->operands.size(); ++i) {
         const ir::Instruction* variable = ir::made_by(instruction->operands[i], Op::alloc);
-        if (!variable || instruction->op == Op::load) continue;
+        if (!variable || instruction->use(i) == ir::Use::read) continue;
         if (instruction->op == Op::store && i == 0 && instruction->operands[1]->type == variable->subject) {
           stores[variable].push_back(instruction->operands[1]);
         } else {
@@ -47,4 +47,4 @@ std::vector<ir::Value*> LocalValues::sources(const ir::Function& function, ir::V
   return found;
 }
 
-}  // namespace vole::passes
+}  // namespace vole::analysis

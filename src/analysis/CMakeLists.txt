@@ -1,0 +1,1 @@
+vole_component(analysis vole_ir)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "passes/passes.h"
+
+namespace vole::passes {
+
+struct PipelineOptions {
+  bool has_c_code = false;  // Which may use the heap, unseen.
+  // Called after each pass that leaves no errors.
+  std::function<void(std::string_view pass)> after_each;
+};
+
+// Runs the passes in order, until one reports an error. Returns what escape analysis left on the heap.
+std::vector<HeapAllocation> run_pipeline(ir::Program& program, Diagnostics& diagnostics,
+                                         const PipelineOptions& options);
+
+}  // namespace vole::passes
