@@ -7,3 +7,5 @@ target_compile_definitions(random PRIVATE VOLE_PROGRAM="$<TARGET_FILE:vole>"
 target_link_libraries(random PRIVATE vole_cli vole_load)
 set_target_properties(random PROPERTIES OUTPUT_NAME vole-random)
 add_dependencies(random vole)
+
+add_test(NAME random.seeded COMMAND random -seed=100 -programs=200 -jobs=1 -timeout=300)
