@@ -7,7 +7,6 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Support/Process.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -24,6 +23,7 @@
 #include "codegen/stages.h"
 #include "support/error.h"
 #include "support/process.h"
+#include "support/verification.h"
 
 namespace vole::codegen {
 namespace {
@@ -37,9 +37,8 @@ void verify(const llvm::Module& module, const std::string& step) {
     throw Error("internal error: invalid LLVM IR after " + step + ":\n" + problems);
 }
 
-// Verifying a large program after every step adds much to its build time, so that takes VOLE_VERIFY=1.
 void finish_step(const llvm::Module& module, const std::string& step) {
-  if (llvm::sys::Process::GetEnv("VOLE_VERIFY") == "1") verify(module, step);
+  if (verifies_each_step()) verify(module, step);
 }
 
 void dump(const llvm::Module& module, const char* name, DumpFolder& dumps) {
