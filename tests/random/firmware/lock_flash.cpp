@@ -1,6 +1,6 @@
 // On two of QEMU's boards the "flash" is RAM, where data that was wrongly left in it would work. This is
-// linked into each random program, and makes a write to it a fault. The micro:bit's flash ignores writes, as
-// a real one does. lint: -target=cortex-m4-qemu
+// linked into each random program, and makes a write to it a fault. On the micro:bit it is one already.
+// lint: -target=cortex-m4-qemu
 #include <stdint.h>
 
 extern "C" const char vole_flash_start[], vole_flash_end[];
