@@ -26,6 +26,7 @@
 
 #include "codegen/go_calls.h"
 #include "codegen/kernel.h"
+#include "codegen/liveness/dead_pointers.h"
 #include "codegen/stages.h"
 
 namespace vole::codegen {
@@ -320,9 +321,11 @@ class Checker {
   void check_entry(llvm::Function& function, bool on_any_stack) {
     llvm::BasicBlock& entry = function.getEntryBlock();
     llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-    if (on_any_stack) return ask_for_room(builder, builder.getInt32(0));
-    llvm::CallInst* call = builder.CreateCall(frame_check_, {builder.CreateStackSave()});
+    llvm::CallInst* call = on_any_stack ? builder.CreateCall(room_check_, {builder.getInt32(0)})
+                                        : builder.CreateCall(frame_check_, {builder.CreateStackSave()});
     locate(*call);
+    if (local_bytes(function) > small_frame) clear_frame_after(*call);
+    if (on_any_stack) return;
     llvm::InlineFunctionInfo inlined;
     llvm::InlineFunction(*call, inlined);
   }

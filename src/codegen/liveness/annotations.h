@@ -17,6 +17,9 @@ inline constexpr const char* confined_metadata = "vole.confined";
 // On an alloca: pairs of an offset and a size, for the parts that a collection may find still unwritten.
 inline constexpr const char* unwritten_metadata = "vole.unwritten";
 
+// The text of inline assembly that has no instruction. Clearing waits for it, where a function has it.
+inline constexpr const char* frame_fits_text = "/* the frame fits */";
+
 // An object with more words of interest than this is treated as a whole.
 inline constexpr unsigned most_separate_words = 32;
 // Time and memory grow with a function's size times its locations. Those past this many are not followed.

@@ -50,6 +50,7 @@ class Planner {
     BitVector eager = none_;
     for (unsigned location = 0; location < flow_.locations; ++location)
       eager[location] = early[location] < late[location];
+    remove(eager, flow_.dead_only_at_calls);
     return place(eager);
   }
 

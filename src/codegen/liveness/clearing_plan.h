@@ -38,7 +38,8 @@ struct Flow {
   unsigned locations = 0;
   unsigned registers = 0;  // So many of the first locations are put back at a reentry.
   Locations dirty_at_entry;
-  Locations read_unseen;  // Anything may read these until they end.
+  Locations dead_only_at_calls;  // Their reads are not listed, but none is live at a step that collects.
+  Locations read_unseen;         // Anything may read these until they end.
 };
 
 // Goes in front of the step.

@@ -1,6 +1,7 @@
 #include "codegen/liveness/dead_pointers.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Module.h>
 
 #include "codegen/kernel.h"
@@ -78,6 +79,15 @@ void clear_dead_pointers(llvm::Module& module, bool has_threads) {
       move_parameters_to_memory(function);
     clear_stack_objects(function);
   }
+}
+
+void clear_frame_after(llvm::Instruction& check) {
+  if (!is_cleared(*check.getFunction())) return;
+  llvm::IRBuilder<> builder(check.getNextNode());
+  auto* type = llvm::FunctionType::get(builder.getVoidTy(), /*isVarArg=*/false);
+  // No pass makes a second copy of a convergent call.
+  builder.CreateCall(llvm::InlineAsm::get(type, frame_fits_text, "~{memory}", /*hasSideEffects=*/true))
+      ->setConvergent();
 }
 
 }  // namespace vole::codegen

@@ -11,6 +11,7 @@
 
 namespace llvm {
 class AllocaInst;
+class Instruction;
 class Module;
 }  // namespace llvm
 
@@ -29,5 +30,8 @@ void note_what_stays_alive(llvm::Module& module);
 
 // Run it after optimisation and keep_bases_live. It also has the code generator do its part.
 void clear_dead_pointers(llvm::Module& module, bool has_threads);
+
+// This call checks that the function's frame fits the stack, so nothing may be cleared ahead of it.
+void clear_frame_after(llvm::Instruction& check);
 
 }  // namespace vole::codegen

@@ -140,6 +140,7 @@ void clear_unwritten_objects(llvm::MachineFunction& function, Handover& handover
       }
     }
   }
+  llvm::MachineInstr* mark = frame_fits_mark(function);
   llvm::MapVector<Block*, llvm::SmallVector<FrameRange>> work;
   for (int object = 0; object < frame.getObjectIndexEnd(); ++object) {
     if (frame.isDeadObjectIndex(object) || frame.isSpillSlotObjectIndex(object) ||
@@ -155,6 +156,8 @@ void clear_unwritten_objects(llvm::MachineFunction& function, Handover& handover
     Block* start =
         starts.lookup_or(frame.isObjectPreAllocated(object) ? INT_MAX - 1 : object, &before_collections);
     while (start != &function.front() && !suits(*start)) start = tree.getNode(start)->getIDom()->getBlock();
+    // The check is the first thing that the function does, so no object is in use ahead of the mark.
+    if (mark && tree.dominates(start, mark->getParent())) start = mark->getParent();
     if (start == &function.front() && handover.takes_entry) {
       handover.on_entry.append(parts);
     } else if (!repeated.contains(start)) {
@@ -163,7 +166,9 @@ void clear_unwritten_objects(llvm::MachineFunction& function, Handover& handover
   }
   for (auto& [block, parts] : work) {
     LiveRegisters live(*block);
-    ClearingCode(set, *block, block->begin(), live.before(block->begin())).clear(parts);
+    const Block::iterator place =
+        mark && block == mark->getParent() ? std::next(Block::iterator(mark)) : block->begin();
+    ClearingCode(set, *block, place, live.before(place)).clear(parts);
   }
 }
 
@@ -190,8 +195,8 @@ class ClearDeadWords : public llvm::MachineFunctionPass {
     MachineFlow machine(function, *handover_->set);
     constexpr uint64_t room_for_saved_registers = 256;
     const uint64_t bytes = function.getFrameInfo().estimateStackSize(function) + machine.outgoing_bytes;
-    handover_->takes_entry =
-        has_plain_frame(function) && std::cmp_less(bytes + room_for_saved_registers, handover_->set->reach);
+    handover_->takes_entry = has_plain_frame(function) && !frame_fits_mark(function) &&
+                             std::cmp_less(bytes + room_for_saved_registers, handover_->set->reach);
     handover_->on_entry.clear();
     clear_dead_locations(function, *handover_, machine, tree);
     clear_unwritten_objects(function, *handover_, tree, *before_collections);
@@ -206,7 +211,8 @@ class ClearDeadWords : public llvm::MachineFunctionPass {
   std::shared_ptr<Handover> handover_;
 };
 
-// Clears words below the saved registers where the prologue ends, when none of them is in use yet.
+// Clears words below the saved registers where the prologue ends, when none of them is in use yet. If it has
+// to wait for a check of the stack, it clears only the words that belong to no object.
 class ClearPadding : public llvm::MachineFunctionPass {
  public:
   explicit ClearPadding(std::shared_ptr<Handover> handover)
@@ -220,23 +226,32 @@ class ClearPadding : public llvm::MachineFunctionPass {
     const std::vector<llvm::CalleeSavedInfo>& saved = function.getFrameInfo().getCalleeSavedInfo();
     if (saved.empty() || llvm::any_of(saved, [](const auto& each) { return each.getFrameIdx() < 0; }))
       return false;
-    const llvm::SmallVector<FrameRange> gaps = gaps_in(function.getFrameInfo());
-    for (Block& block : function) {
-      const auto last = llvm::find_if(llvm::reverse(block), [](const llvm::MachineInstr& instruction) {
-        return instruction.getFlag(llvm::MachineInstr::FrameSetup) && !instruction.isCFIInstruction();
-      });
-      if (gaps.empty() || last == block.rend()) continue;
-      Block::iterator place = std::next(Block::iterator(*last));
-      while (place != block.end() && place->isCFIInstruction()) ++place;
-      LiveRegisters live(block);
-      ClearingCode(*handover_->set, block, place, live.before(place)).clear(gaps);
-      return true;
-    }
-    return false;
+    llvm::MachineInstr* last = end_of_prologue(function);
+    llvm::MachineInstr* fits = frame_fits_mark(function);
+    if (last && fits) last = last->getParent()->isEntryBlock() ? fits : nullptr;
+    const llvm::SmallVector<FrameRange> gaps =
+        gaps_in(function.getFrameInfo(), /*is_in_use=*/fits != nullptr);
+    if (gaps.empty() || !last) return false;
+    Block& block = *last->getParent();
+    Block::iterator place = std::next(Block::iterator(last));
+    while (place != block.end() && place->isCFIInstruction()) ++place;
+    LiveRegisters live(block);
+    ClearingCode(*handover_->set, block, place, live.before(place)).clear(gaps);
+    return true;
   }
 
  private:
-  llvm::SmallVector<FrameRange> gaps_in(const llvm::MachineFrameInfo& frame) const {
+  static llvm::MachineInstr* end_of_prologue(llvm::MachineFunction& function) {
+    for (Block& block : function) {
+      for (llvm::MachineInstr& instruction : llvm::reverse(block)) {
+        if (instruction.getFlag(llvm::MachineInstr::FrameSetup) && !instruction.isCFIInstruction())
+          return &instruction;
+      }
+    }
+    return nullptr;
+  }
+
+  llvm::SmallVector<FrameRange> gaps_in(const llvm::MachineFrameInfo& frame, bool is_in_use) const {
     const auto start_of = [&](int object) {
       return frame.getObjectOffset(object) + static_cast<int64_t>(frame.getStackSize());
     };
@@ -250,8 +265,12 @@ class ClearPadding : public llvm::MachineFunctionPass {
     };
     mark(0, handover_->outgoing_bytes, false);
     for (int object = 0; object < handover_->objects; ++object) {
-      if (!frame.isDeadObjectIndex(object) && frame.getObjectAlign(object) >= word_bytes)
+      if (frame.isDeadObjectIndex(object)) continue;
+      if (is_in_use) {
+        mark(start_of(object), frame.getObjectSize(object) + word_bytes - 1, false);
+      } else if (frame.getObjectAlign(object) >= word_bytes) {
         mark(start_of(object), frame.getObjectSize(object), false);
+      }
     }
     for (const FrameRange& range : handover_->on_entry) {
       if (!range.object || !frame.isDeadObjectIndex(*range.object))
@@ -261,7 +280,8 @@ class ClearPadding : public llvm::MachineFunctionPass {
     llvm::SmallVector<FrameRange> gaps;
     for (const int64_t word : is_stale.set_bits()) {
       const int64_t offset = word * word_bytes;
-      if (gaps.empty() || offset - gaps.back().offset - gaps.back().bytes > gaps.back().bytes / 4)
+      if (gaps.empty() ||
+          offset - gaps.back().offset - gaps.back().bytes > (is_in_use ? 0 : gaps.back().bytes / 4))
         gaps.push_back({std::nullopt, offset});
       gaps.back().bytes = offset + word_bytes - gaps.back().offset;
     }

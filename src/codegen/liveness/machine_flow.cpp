@@ -12,6 +12,7 @@
 
 #include "codegen/liveness/annotations.h"
 #include "codegen/liveness/collecting_calls.h"
+#include "codegen/liveness/result_objects.h"
 
 namespace vole::codegen::liveness {
 namespace {
@@ -71,6 +72,17 @@ bool may_collect(const llvm::MachineInstr& instruction) {
   return callee ? may_collect(*callee, instruction.getMF()->getFunction()) : !calls_helper(instruction);
 }
 
+llvm::MachineInstr* frame_fits_mark(llvm::MachineFunction& function) {
+  for (llvm::MachineBasicBlock& block : function) {
+    for (llvm::MachineInstr& instruction : block) {
+      if (instruction.isInlineAsm() &&
+          llvm::StringRef(instruction.getOperand(0).getSymbolName()) == frame_fits_text)
+        return &instruction;
+    }
+  }
+  return nullptr;
+}
+
 MachineFlow::MachineFlow(llvm::MachineFunction& function, const InstructionSet& set)
     : function_(function), set_(set), target_(*function.getSubtarget().getInstrInfo()) {
   flow.locations = flow.registers = set.registers.size();
@@ -86,12 +98,14 @@ MachineFlow::MachineFlow(llvm::MachineFunction& function, const InstructionSet& 
       flow.read_unseen.push_back(number);
   }
   add_slots();
+  add_results();
   add_outgoing_words();
   note_parameters();
 
   llvm::append_range(blocks, llvm::ReversePostOrderTraversal<llvm::MachineFunction*>(&function));
   llvm::DenseMap<const llvm::MachineBasicBlock*, unsigned> numbers;
   for (const auto& [number, block] : llvm::enumerate(blocks)) numbers[block] = number;
+  const llvm::MachineInstr* awaited = frame_fits_mark(function);
   for (llvm::MachineBasicBlock* block : blocks) {
     FlowBlock& made = flow.blocks.emplace_back();
     std::vector<llvm::MachineInstr*>& own = instructions.emplace_back();
@@ -99,12 +113,14 @@ MachineFlow::MachineFlow(llvm::MachineFunction& function, const InstructionSet& 
     for (llvm::MachineInstr& instruction : *block) {
       if (instruction.isDebugInstr()) continue;
       made.steps.push_back(step_of(instruction));
-      made.steps.back().is_place = own.empty() || !own.back()->isTerminator();
+      note_results(instruction, made.steps.back());
+      made.steps.back().is_place = !awaited && (own.empty() || !own.back()->isTerminator());
+      if (&instruction == awaited) awaited = nullptr;
       own.push_back(&instruction);
     }
     // A block that falls into the next has a place at its end too.
     if (own.empty() || !own.back()->isTerminator()) {
-      made.steps.emplace_back();
+      made.steps.push_back({.is_place = !awaited});
       own.push_back(nullptr);
     }
   }
@@ -141,6 +157,27 @@ void MachineFlow::add_slots() {
     } else if (frame.isSpillSlotObjectIndex(object)) {
       flow.dirty_at_entry.push_back(slots_[object] = add_location({object, 0, bytes}));
     }
+  }
+}
+
+void MachineFlow::add_results() {
+  for (const FrameRange& word : pointers_in_results(function_)) {
+    if (flow.locations >= most_locations) break;
+    flow.dead_only_at_calls.push_back(add_location(word));
+    results_[*word.object].push_back(flow.dead_only_at_calls.back());
+  }
+}
+
+// The call that fills an object mostly follows the taking of its address. Failing that, a load shows it
+// filled.
+void MachineFlow::note_results(const llvm::MachineInstr& instruction, Step& step) {
+  if (instruction.isCall()) step.dirties.append(std::exchange(next_results_, {}));
+  for (const llvm::MachineOperand& operand : instruction.operands()) {
+    if (operand.isFI())
+      (instruction.mayLoad() ? step.dirties : next_results_).append(results_.lookup(operand.getIndex()));
+  }
+  for (const llvm::MachineMemOperand* access : instruction.memoperands()) {
+    if (const std::optional<int> object = object_of(*access)) step.dirties.append(results_.lookup(*object));
   }
 }
 

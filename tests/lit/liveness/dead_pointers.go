@@ -265,9 +265,27 @@ func inRecoveredPanic() {
 	expectDead("value of a recovered panic")
 }
 
+//go:noinline
+func manyResults() ([]int, *object, error) { return make([]int, total%2), fresh(), failure }
+
+var failure error
+
+// Results that do not fit the registers come back through the caller's frame.
+func inResults() {
+	for range 2 + total%2 {
+		words, o, err := manyResults()
+		use(o)
+		total += len(words) + cap(words)
+		failure = err
+		expectDead("result")
+	}
+	manyResults()
+	expectDead("result that is not used")
+}
+
 var cases = []func(){
 	inRegister, inSpillSlot, inArguments, inArrays, inClosure, inNewFrame, inReceivedValue, inDeferredCalls,
-	inParkedGoroutine, belowParkedMain, inKernelRecords, inRecoveredPanic,
+	inParkedGoroutine, belowParkedMain, inKernelRecords, inRecoveredPanic, inResults,
 }
 
 func main() {
