@@ -153,8 +153,7 @@ int wait_for_case(const SelectCase* cases, int count) {
 }  // namespace
 }  // namespace vole
 
-// Inlined, it would show the compiler pointers into the frame that seem to outlast the statement.
-[[gnu::noinline]] int vole_go_select(const vole::SelectCase* cases, int count, bool block) {
+int vole_go_select(const vole::SelectCase* cases, int count, bool block) {
   for (;;) {
     int result = vole::run_ready_case(cases, count);
     if (result != vole::no_case || !block) return result;

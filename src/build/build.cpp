@@ -115,6 +115,7 @@ std::string build_program(const Options& given) {
   codegen::Options code{options.optimization, options.debug_info, options.target.interrupt_count,
                         named_handlers(options.target)};
   code.may_split = true;
+  code.clears_dead_pointers = options.optimizations.has(ir::Optimization::dead_pointers);
   code.main_stack = main_stack_of(options);
   codegen::CompiledProgram compiled = codegen::compile_program(program, code, dumps);
   if (!compiled.second_object.empty())

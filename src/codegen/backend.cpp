@@ -207,7 +207,8 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   optimizer.finish(*module);
   finish_step(*module, "optimising");
   if (program.fill && features.heap) keep_bases_live(*module, features.threads);
-  if (program.fill && features.heap) clear_dead_pointers(*module, features.threads);
+  if (program.fill && features.heap && options.clears_dead_pointers)
+    clear_dead_pointers(*module, features.threads);
   finish_step(*module, "keeping bases live and clearing dead pointers");
   auto stacks = std::make_shared<StackFacts>(insert_stack_checks(*module, native, stack_use));
   optimizer.remove_dead_code(*module);

@@ -52,6 +52,7 @@ struct Options {
   // Functions that claim an interrupt by their name alone, such as SysTick_Handler.
   std::map<std::string, int> named_handlers;
   bool may_split = false;  // Into two objects, which two threads make.
+  bool clears_dead_pointers = true;
   MainStack main_stack = MainStack::unguarded;
 };
 

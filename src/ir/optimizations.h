@@ -19,12 +19,13 @@ enum class Optimization : uint8_t {
   escape,
   stack_slots,
   read_only,
+  dead_pointers,
 };
 
-inline constexpr auto optimization_names =
-    std::to_array<std::string_view>({"captures", "string-views", "branches", "format-verbs", "direct-calls",
-                                     "initializers", "copies", "escape", "stack-slots", "read-only"});
-static_assert(optimization_names.size() == static_cast<size_t>(Optimization::read_only) + 1);
+inline constexpr auto optimization_names = std::to_array<std::string_view>(
+    {"captures", "string-views", "branches", "format-verbs", "direct-calls", "initializers", "copies",
+     "escape", "stack-slots", "read-only", "dead-pointers"});
+static_assert(optimization_names.size() == static_cast<size_t>(Optimization::dead_pointers) + 1);
 
 // All are on at first.
 class Optimizations {

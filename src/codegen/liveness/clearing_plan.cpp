@@ -67,6 +67,11 @@ class Planner {
   static void step_back(Ahead& ahead, const Step& step, bool finds_exposed) {
     remove(ahead.live, step.overwrites);
     remove(ahead.live, step.begins);
+    // A read after the end is only a suspected one, and it may have hidden a collection that sees the value.
+    for (const unsigned location : step.ends) {
+      if (finds_exposed && ahead.live[location]) ahead.exposed.set(location);
+      ahead.live.reset(location);
+    }
     add(ahead.live, step.reads);
     if (!finds_exposed) return;
     remove(ahead.exposed, step.overwrites);

@@ -211,7 +211,7 @@ class ClearDeadWords : public llvm::MachineFunctionPass {
   std::shared_ptr<Handover> handover_;
 };
 
-// Clears words below the saved registers where the prologue ends, when none of them is in use yet. If it has
+// Clears words of the frame where the prologue ends, when none of them is in use yet. If it has
 // to wait for a check of the stack, it clears only the words that belong to no object.
 class ClearPadding : public llvm::MachineFunctionPass {
  public:
@@ -255,10 +255,11 @@ class ClearPadding : public llvm::MachineFunctionPass {
     const auto start_of = [&](int object) {
       return frame.getObjectOffset(object) + static_cast<int64_t>(frame.getStackSize());
     };
-    int64_t end = handover_->set->reach;
+    // There may be padding among the saved registers too, in front of those of the FPU.
+    int64_t end = 0;
     for (const llvm::CalleeSavedInfo& saved : frame.getCalleeSavedInfo())
-      end = std::min(end, start_of(saved.getFrameIdx()));
-    llvm::BitVector is_stale(std::max<int64_t>(end, 0) / word_bytes, true);
+      end = std::max(end, std::min(start_of(saved.getFrameIdx()), handover_->set->reach));
+    llvm::BitVector is_stale(end / word_bytes, true);
     const auto mark = [&](int64_t start, int64_t bytes, bool stale) {
       const int64_t last = std::min<int64_t>((start + bytes) / word_bytes, is_stale.size());
       for (int64_t word = start / word_bytes; word < last; ++word) is_stale[word] = stale;
@@ -276,12 +277,18 @@ class ClearPadding : public llvm::MachineFunctionPass {
       if (!range.object || !frame.isDeadObjectIndex(*range.object))
         mark((range.object ? start_of(*range.object) : 0) + range.offset, range.bytes, true);
     }
-    // In a long range, a few more words cost less than a new start.
+    int64_t first_saved = end;
+    for (const llvm::CalleeSavedInfo& saved : frame.getCalleeSavedInfo()) {
+      mark(start_of(saved.getFrameIdx()), frame.getObjectSize(saved.getFrameIdx()), false);
+      first_saved = std::min(first_saved, start_of(saved.getFrameIdx()));
+    }
+    // In a long range, a few more words cost less than a new start, if they are not in use.
     llvm::SmallVector<FrameRange> gaps;
     for (const int64_t word : is_stale.set_bits()) {
       const int64_t offset = word * word_bytes;
-      if (gaps.empty() ||
-          offset - gaps.back().offset - gaps.back().bytes > (is_in_use ? 0 : gaps.back().bytes / 4))
+      const bool may_bridge = !gaps.empty() && !is_in_use && offset < first_saved;
+      const int64_t widest_bridge = may_bridge ? gaps.back().bytes / 4 : 0;
+      if (gaps.empty() || offset - gaps.back().offset - gaps.back().bytes > widest_bridge)
         gaps.push_back({std::nullopt, offset});
       gaps.back().bytes = offset + word_bytes - gaps.back().offset;
     }

@@ -1,6 +1,8 @@
 // A worker has finished with a large buffer, and waits for its next job. The chip has no room for two.
 //
 // RUN: for opt in 0 2 z; do %run -target=pico -opt=$opt %s | FileCheck %s --match-full-lines || exit 1; done
+// RUN: %exit_with 2 %run -target=pico -disable-pass=dead-pointers %s 2>&1 | FileCheck %s --check-prefix=WITHOUT
+// WITHOUT: out of memory
 // CHECK: 140000
 // CHECK-NEXT: 140000
 package main
