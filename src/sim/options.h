@@ -40,6 +40,8 @@ struct Options {
   std::optional<uint16_t> gdb_port;
   // Decides what RAM holds at power-on, the chip's random numbers, and how two cores take turns.
   uint32_t seed = 0;
+  // Gives zeroed bytes for the board's memories, which must outlast it. By default they are on the heap.
+  uint8_t* (*allocate_memory)(size_t bytes) = nullptr;
 
   int console_input = -1;  // A file descriptor, or none.
   std::function<void(std::string_view)> console_output;

@@ -47,18 +47,18 @@ void check_kinship(const MachineKind& kind, const image::Image& image, const std
     throw Error(std::string("its code is not for ") + (kind.elf_machine == elf_arm ? "ARM" : "RISC-V"));
 }
 
-int run(const MachineKind& kind, const image::Image& image, const std::string& elf, const std::string& name,
-        const Options& options) {
+std::unique_ptr<Machine> load(const MachineKind& kind, const image::Image& image, const std::string& elf,
+                              const std::string& name, const Options& options) {
   if (!options.boot_rom.empty() && kind.make != make_bl602)
     throw Error("only the BL602's model can run a dump of its boot ROM");
-  const std::unique_ptr<Machine> machine = kind.make(options);
+  std::unique_ptr<Machine> machine = kind.make(options);
   try {
     check_kinship(kind, image, elf);
     machine->load(image);
   } catch (const Error& error) {
     throw Error(name + " cannot run on " + kind.name + ": " + error.what());
   }
-  return run_simulation(*machine, elf);
+  return machine;
 }
 
 }  // namespace
@@ -74,12 +74,17 @@ int simulate_file(const std::string& machine, const std::string& path, const Opt
   if (image::format_of(path) == image::Format::elf)
     return simulate_elf(machine, read_file(path), path, options);
   const MachineKind& kind = find_kind(machine);
-  return run(kind, image::load_image(path, kind.binary_address), "", path, options);
+  return run_simulation(*load(kind, image::load_image(path, kind.binary_address), "", path, options), "");
 }
 
 int simulate_elf(const std::string& machine, const std::string& elf, const std::string& name,
                  const Options& options) {
-  return run(find_kind(machine), image::read_elf(elf, name), elf, name, options);
+  return run_simulation(*load_machine(machine, elf, name, options), elf);
+}
+
+std::unique_ptr<Machine> load_machine(const std::string& machine, const std::string& elf,
+                                      const std::string& name, const Options& options) {
+  return load(find_kind(machine), image::read_elf(elf, name), elf, name, options);
 }
 
 }  // namespace vole::sim

@@ -30,6 +30,11 @@ bool Console::read_input(int milliseconds) {
   return input_open_;
 }
 
+void Console::add_input(char byte) {
+  input_ += byte;
+  if (on_input) on_input();
+}
+
 bool Console::has_input() {
   if (position_ < input_.size()) return true;
   if (!input_open_ || starved_) return false;

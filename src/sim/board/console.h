@@ -20,6 +20,8 @@ class Console {
   bool has_input();
   uint8_t take_input() { return input_[position_++]; }
   std::function<void()> on_input;
+  // Input that comes from no file.
+  void add_input(char byte);
 
   // Whether the firmware waits for input that may still come.
   bool expects_input() const { return input_open_ && asked_ && position_ == input_.size(); }

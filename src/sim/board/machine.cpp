@@ -26,9 +26,11 @@ uint32_t Machine::random() {
 
 std::span<uint8_t> Machine::allocate(uint32_t size, Fill fill) {
   // calloc leaves untouched pages unmapped, which matters for the hundreds of megabytes of QEMU's boards.
-  storage_.emplace_back(static_cast<uint8_t*>(std::calloc(size, 1)), std::free);
-  if (!storage_.back()) throw Error("there is not enough memory for the simulated board");
-  const std::span<uint8_t> bytes(storage_.back().get(), size);
+  uint8_t* start = options.allocate_memory != nullptr
+                       ? options.allocate_memory(size)
+                       : storage_.emplace_back(static_cast<uint8_t*>(std::calloc(size, 1)), std::free).get();
+  if (start == nullptr) throw Error("there is not enough memory for the simulated board");
+  const std::span<uint8_t> bytes(start, size);
   if (fill == Fill::erased) std::ranges::fill(bytes, 0xff);
   if (fill == Fill::noise) std::ranges::generate(bytes, [this] { return random() >> 24; });
   return bytes;
@@ -141,6 +143,17 @@ void Machine::clock_changed() {
 
 void Machine::forget_pages() {
   for (Core* core : cores_) core->forget_pages();
+}
+
+WakingCores Machine::waking_cores() {
+  WakingCores waking;
+  for (Core* core : cores_) {
+    if (!core->awake()) continue;
+    waking.ahead = core;
+    if (waking.behind == nullptr || core->time() < waking.behind->time())
+      std::swap(waking.behind, waking.ahead);
+  }
+  return waking;
 }
 
 void Machine::send_event() {

@@ -14,6 +14,12 @@
 
 namespace vole::sim {
 
+// The cores that have work, by their place in time. If only one has, it is `behind` and the other is null.
+struct WakingCores {
+  Core* behind = nullptr;
+  Core* ahead = nullptr;
+};
+
 // A chip on a board: its cores, memories and peripherals, and what is wired to it.
 class Machine : public Bus {
  public:
@@ -58,6 +64,7 @@ class Machine : public Bus {
 
   const RegisterIndex& registers() const { return registers_; }
   const std::vector<Core*>& cores() const { return cores_; }
+  WakingCores waking_cores();
   std::optional<int> exit_status() const { return exit_status_; }
 
   const Options& options;

@@ -34,6 +34,13 @@ void Scheduler::advance_to(Time time) {
   now_ = std::max(now_, time);
 }
 
+void Scheduler::run(Core& core, Time end) {
+  running_ = &core;
+  core.run_until(std::min(end, next_due_));
+  now();
+  running_ = nullptr;
+}
+
 void Scheduler::set_running(Core* core) { running_ = core; }
 
 void Scheduler::end_slice() {

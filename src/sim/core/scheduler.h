@@ -20,7 +20,8 @@ class Scheduler {
   // Moves time on to `time`, firing every timer that is due on the way.
   void advance_to(Time time);
 
-  // While a core runs, its cycles are what moves time.
+  // Runs a core until `end` at the latest, or until the next timer is due. Meanwhile its cycles move time.
+  void run(Core& core, Time end);
   void set_running(Core* core);
   Core* running() const { return running_; }
   // Makes the running core hand back control after its current instruction.

@@ -153,13 +153,7 @@ void Simulation::drain_console() {
 
 // Gives a turn to the core that is furthest behind. Timers fire once every waking core has reached them.
 void Simulation::run_cores() {
-  Core* behind = nullptr;
-  Core* ahead = nullptr;
-  for (Core* core : machine_.cores()) {
-    if (!core->awake()) continue;
-    ahead = core;
-    if (behind == nullptr || core->time() < behind->time()) std::swap(behind, ahead);
-  }
+  const auto [behind, ahead] = machine_.waking_cores();
   if (behind == nullptr) {
     sleep();
     return;
@@ -172,10 +166,7 @@ void Simulation::run_cores() {
   Time end = behind->time() + longest_slice;
   if (ahead != nullptr) end = ahead->time() + (ahead->period() * (1 + (machine_.random() % mean_turn)));
   last_core_ = behind;
-  scheduler_.set_running(behind);
-  behind->run_until(std::min(end, limit));
-  scheduler_.now();
-  scheduler_.set_running(nullptr);
+  scheduler_.run(*behind, std::min(end, limit));
 }
 
 void Simulation::sleep() {
