@@ -10,11 +10,16 @@ import (
 // An entry keeps its number for as long as it is in the map: growing copies the arrays and relinks the chains,
 // and a deleted entry's place goes on a free list. So an iterator is just a number, whatever happens to the map
 // meanwhile, and a map of steady size never allocates. An entry costs its key, its element and up to 8 bytes.
+//
+// A map that serves as a work list is emptied from the front, and each new iterator would walk over all the free
+// entries there. So the map counts those, and iterators start behind them. It uses them again last, and from the
+// back, so that they stay one run.
 type hashMap struct {
 	count    int
-	used     uint32 // entries 1 to used are live or on the free list; the rest are zero
+	used     uint32 // entries 1 to used are live or free; the rest are zero
 	capacity uint32
 	free     uint32 // the first entry of the free list
+	vacant   uint32 // entries 1 to vacant are free, and the next is not; ignore them on the free list
 	shift    uint32 // hash>>shift is the number of a chain
 
 	keys, elems unsafe.Pointer
@@ -115,8 +120,14 @@ func (m *hashMap) attach(entry, hash uint32) {
 // add returns a new entry with a zero key and element. The map must have room.
 func (m *hashMap) add(hash uint32) uint32 {
 	entry := m.free
+	for entry != 0 && entry <= m.vacant {
+		entry = m.link(entry).next()
+	}
+	m.free = 0
 	if entry != 0 {
 		m.free = m.link(entry).next()
+	} else if entry = m.vacant; entry != 0 {
+		m.vacant--
 	} else {
 		m.used++
 		entry = m.used
@@ -137,6 +148,9 @@ func (m *hashMap) remove(before *link) {
 	*own = link(m.free << tagBits)
 	m.free = entry
 	m.count--
+	for m.vacant < m.used && m.link(m.vacant+1).tag() == 0 {
+		m.vacant++
+	}
 	memzero(m.key(entry), m.keySize)
 	memzero(m.elem(entry), m.elemSize)
 }
@@ -169,7 +183,7 @@ func mapClear(m *hashMap) {
 	memzero(m.keys, uintptr(m.used)*m.keySize)
 	memzero(m.elems, uintptr(m.used)*m.elemSize)
 	memzero(m.links, m.linkBytes())
-	m.count, m.used, m.free = 0, 0, 0
+	m.count, m.used, m.free, m.vacant = 0, 0, 0, 0
 }
 
 func (m *hashMap) linkBytes() uintptr { return 4 * uintptr(m.capacity+1<<(32-m.shift)) }
@@ -196,7 +210,7 @@ func mapNext(m *hashMap, it *mapIterator) (key, elem unsafe.Pointer) {
 		return nil, nil
 	}
 	if it.entry == 0 {
-		it.last = m.used
+		it.entry, it.last = m.vacant, m.used
 	}
 	for it.entry < it.last {
 		it.entry++

@@ -90,10 +90,17 @@ func (m *Map) Clear() {
 // Range calls f for each key until f returns false. f may use the map; a key that is added or removed
 // meanwhile may or may not be seen.
 func (m *Map) Range(f func(key, value any) bool) {
+	// Walking a copy of the keys shows each of them once. A caller that wants just any one must not pay for that.
+	first, value, ok := m.anyEntry()
+	if !ok || !f(first, value) {
+		return
+	}
 	m.lock.Lock()
 	keys := make([]any, 0, len(m.entries))
 	for key := range m.entries {
-		keys = append(keys, key)
+		if key != first {
+			keys = append(keys, key)
+		}
 	}
 	m.lock.Unlock()
 	for _, key := range keys {
@@ -101,4 +108,14 @@ func (m *Map) Range(f func(key, value any) bool) {
 			return
 		}
 	}
+}
+
+func (m *Map) anyEntry() (key, value any, ok bool) {
+	m.lock.Lock()
+	for key, value = range m.entries {
+		ok = true
+		break
+	}
+	m.lock.Unlock()
+	return
 }
