@@ -51,9 +51,21 @@ void __retarget_lock_release(_LOCK_T /*lock*/) { release(); }
 void __retarget_lock_release_recursive(_LOCK_T /*lock*/) { release(); }
 
 // Both ABIs keep "initialised" in the guard's first byte. Returns whether the caller is to initialise.
+//
+// The lock keeps other threads out, but not a handler, nor this thread's other tasks while the initialiser
+// waits. They cannot wait for it in turn, so the second byte tells them that it has begun.
 int __cxa_guard_acquire(uint8_t* guard) {
   acquire();
-  if (*guard == 0) return 1;
+  {
+    const vole::LockIf lock(vole_uses_handlers);
+    if (guard[0] == 0) {
+      if (vole_uses_handlers || vole_go_starts_goroutines || vole_uses_jobs) {
+        if (guard[1] != 0) vole::fatal("a static variable was used during its initialisation");
+        guard[1] = 1;
+      }
+      return 1;
+    }
+  }
   release();
   return 0;
 }

@@ -88,13 +88,16 @@ __shared_count::~__shared_count() = default;
 __shared_weak_count::~__shared_weak_count() = default;
 
 void __shared_weak_count::__release_weak() noexcept {
-  if (--__shared_weak_owners_ == -1) __on_zero_shared_weak();
+  if (__libcpp_atomic_refcount_decrement(__shared_weak_owners_) == -1) __on_zero_shared_weak();
 }
 
 __shared_weak_count* __shared_weak_count::lock() noexcept {
-  if (__shared_owners_ == -1) return nullptr;
-  ++__shared_owners_;
-  return this;
+  for (long seen = __atomic_load_n(&__shared_owners_, __ATOMIC_RELAXED); seen != -1;) {
+    if (__atomic_compare_exchange_n(&__shared_owners_, &seen, seen + 1, /*weak=*/false, __ATOMIC_ACQUIRE,
+                                    __ATOMIC_RELAXED))
+      return this;
+  }
+  return nullptr;
 }
 
 const void* __shared_weak_count::__get_deleter(const type_info& /*type*/) const noexcept { return nullptr; }

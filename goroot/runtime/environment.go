@@ -58,11 +58,14 @@ var randomState uint64
 //go:linkname rand
 func rand() uint64 {
 	// Firmware that has waited for the outside world then differs from one reset to the next.
+	var seed uint64
 	if randomState == 0 {
-		randomState = uint64(nanotime())
+		seed = uint64(nanotime())
 	}
-	randomState += 0x9E3779B97F4A7C15
+	state := enterKernelLock()
+	randomState += seed + 0x9E3779B97F4A7C15
 	z := randomState
+	leaveKernelLock(state)
 	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
 	z = (z ^ z>>27) * 0x94D049BB133111EB
 	return z ^ z>>31
