@@ -17,12 +17,15 @@ inline bool vole_uses_go_timers = false;    // channels that a timer feeds
 inline bool vole_uses_go_locals = false;    // the two words behind defer and recover
 inline bool vole_uses_wakers = false;       // timers and operations, which wake tasks from interrupts
 inline bool vole_uses_handlers = false;     // the user's own interrupt handlers
-inline bool vole_uses_threads = false;      // a second thread
-inline bool vole_uses_second_core = false;  // a thread on core 1
-inline bool vole_uses_heap = false;         // the collector
-inline bool vole_uses_pins = false;         // heap objects that are roots
-inline bool vole_uses_finalizers = false;   // finalizers, cleanups and weak pointers
-inline bool vole_uses_statistics = false;   // counts of allocations
+inline bool vole_uses_own_vectors = false;  // such a handler in the vector table; the build sets it
+inline bool vole_uses_errno = false;        // the user's code reads errno; the build sets it
+inline bool vole_uses_waiter_lists = false;  // waits for a Signal that can be cancelled, or an Until
+inline bool vole_uses_threads = false;       // a second thread
+inline bool vole_uses_second_core = false;   // a thread on core 1
+inline bool vole_uses_heap = false;          // the collector
+inline bool vole_uses_pins = false;          // heap objects that are roots
+inline bool vole_uses_finalizers = false;    // finalizers, cleanups and weak pointers
+inline bool vole_uses_statistics = false;    // counts of allocations
 }
 
 namespace vole {

@@ -38,7 +38,8 @@ concept Operation = requires(T operation, Waker waker) {
 };
 
 // A short cut that an operation may offer to a waiter who will never cancel it. commit(waker) takes the place
-// of all polls: if it returns false the waker is woken exactly once, when the operation has ended.
+// of all polls: if it returns false the waker is woken exactly once, when the operation has ended. If that
+// needs only a base class of the operation, naming it `Committed` keeps the rest out of a task's frame.
 template <typename T>
 concept Committable = requires(T operation, Waker waker) { static_cast<bool>(operation.commit(waker)); };
 
@@ -116,11 +117,12 @@ template <typename Condition>
 class Until : public BasicOperation {
  public:
   Until(WakerSlot& slot, Condition done) : slot_(&slot), done_(done) {}
-  bool poll(Waker waker) { return slot_->poll(waker, done_); }
-  void cancel() { slot_->clear(); }
+  bool poll(Waker waker) { return slot_->poll(waiter_, waker, done_); }
+  void cancel() { slot_->leave(waiter_); }
 
  private:
   WakerSlot* slot_;
+  Waiter waiter_;
   [[no_unique_address]] Condition done_;
 };
 

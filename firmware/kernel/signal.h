@@ -5,16 +5,15 @@
 namespace vole {
 
 // A flag that any context raises, to wake one waiter. Raising it several times with no waiter counts once.
+//
+// Invariant: the flag is up only while nobody waits. A wake goes straight to a waiter by taking it off its
+// list.
 class Signal {
  public:
-  // The operation that ends when the flag is up, and lowers it.
-  class Wait : public BasicOperation {
+  // What is left of a Wait that will never be cancelled.
+  class CommittedWait : public BasicOperation {
    public:
-    explicit Wait(Signal& signal) : signal_(&signal) {}
-
-    bool poll(Waker waker) {
-      return signal_->slot_.poll(waker, [this] { return signal_->lower(); });
-    }
+    explicit CommittedWait(Signal& signal) : signal_(&signal) {}
 
     [[gnu::always_inline]] bool commit(Waker waker) {
       const Lock lock;
@@ -23,19 +22,47 @@ class Signal {
       return false;
     }
 
-    void cancel() { signal_->slot_.clear(); }
+   protected:
+    Signal* signal_;
+  };
+
+  // The operation that ends when the flag is up, and lowers it.
+  class Wait : public CommittedWait {
+   public:
+    using Committed = CommittedWait;
+    using CommittedWait::CommittedWait;
+
+    bool poll(Waker waker) {
+      const Lock lock;
+      if (waiter_.task != nullptr) return !waiter_.listed();
+      if (signal_->lower()) return true;
+      vole_uses_waiter_lists = true;
+      signal_->polling_.add(waiter_, waker);
+      return false;
+    }
+
+    // A wake that came too late for this waiter goes to the next.
+    void cancel() {
+      const Lock lock;
+      if (waiter_.listed()) {
+        signal_->polling_.remove(waiter_);
+      } else if (waiter_.task != nullptr) {
+        signal_->wake();
+      }
+    }
 
    private:
-    Signal* signal_;
+    Waiter waiter_;
   };
 
   [[gnu::always_inline]] void wake() {
     const Lock lock;
     if (!committed_.empty()) {
       wake_locked(committed_.pop());
+    } else if (vole_uses_waiter_lists && !polling_.empty()) {
+      polling_.wake_first();
     } else {
       raised_ = true;
-      slot_.wake_under_lock();
     }
   }
 
@@ -49,7 +76,7 @@ class Signal {
   }
 
   RunnableQueue committed_;
-  WakerSlot slot_;
+  WaitList polling_;  // those that may be cancelled
   bool raised_ = false;
 };
 

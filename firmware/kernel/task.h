@@ -97,8 +97,12 @@ class [[nodiscard, clang::trivial_abi]] Task {
     static void return_void() {}
 
     template <Operation Op>
-    [[gnu::always_inline]] static detail::Awaiter<Op> await_transform(Op operation) {
-      return {std::move(operation)};
+    [[gnu::always_inline]] static auto await_transform(Op operation) {
+      if constexpr (requires { typename Op::Committed; }) {
+        return detail::Awaiter<typename Op::Committed>{std::move(operation)};
+      } else {
+        return detail::Awaiter<Op>{std::move(operation)};
+      }
     }
 
     static std::suspend_never final_suspend() noexcept { return {}; }

@@ -23,45 +23,6 @@ class Waker {
   Runnable* task_;
 };
 
-// Room for one waker, between an operation and an interrupt handler.
-class WakerSlot {
- public:
-  // Returns done(). If that is false the waker stays here, and otherwise none does. Both happen under the
-  // lock, so no wake falls in between. A different waker that was here is woken, so that it can come back.
-  template <typename Condition>
-  [[gnu::always_inline]] bool poll(Waker waker, Condition done) {
-    const Lock lock;
-    if (done()) {
-      if (task_ == &waker.task()) task_ = nullptr;
-      return true;
-    }
-    hold(waker.task());
-    return false;
-  }
-
-  // Any context. Does nothing if nobody waits.
-  [[gnu::always_inline]] void wake() {
-    const Lock lock;
-    wake_under_lock();
-  }
-
-  [[gnu::always_inline]] void wake_under_lock() {
-    Runnable* task = task_;
-    task_ = nullptr;
-    if (task != nullptr) wake_locked(*task);
-  }
-
-  // For an operation's cancel(). The waker is woken rather than dropped, as it may be another operation's.
-  void clear() { wake(); }
-
-  [[nodiscard]] bool occupied() const { return task_ != nullptr; }
-
- private:
-  void hold(Runnable& task);
-
-  Runnable* task_ = nullptr;
-};
-
 // An operation's place in a WaitList. It must not move while it is listed.
 struct Waiter {
   Waiter* next = nullptr;    // null while not listed
@@ -109,6 +70,66 @@ class WaitList {
   bool overtake(Waiter& waiter);
 
   Waiter* first_ = nullptr;
+};
+
+// Room for one waker, between an operation and an interrupt handler. Two operations that polled one slot
+// would take it from each other without end, so those that may share a slot each bring a Waiter.
+class WakerSlot {
+ public:
+  // Returns done(). If that is false the waker stays here, and otherwise none does. Both happen under the
+  // lock, so no wake falls in between. A different waker that was here is woken, so that it can come back.
+  template <typename Condition>
+  [[gnu::always_inline]] bool poll(Waker waker, Condition done) {
+    const Lock lock;
+    if (done()) {
+      if (task_ == &waker.task()) task_ = nullptr;
+      return true;
+    }
+    hold(waker.task());
+    return false;
+  }
+
+  // The same for any number of operations at once. One that is abandoned calls `leave`.
+  template <typename Condition>
+  [[gnu::always_inline]] bool poll(Waiter& waiter, Waker waker, Condition done) {
+    vole_uses_waiter_lists = true;
+    const Lock lock;
+    if (done()) {
+      sharers_.remove(waiter);
+      return true;
+    }
+    sharers_.add(waiter, waker);
+    return false;
+  }
+
+  void leave(Waiter& waiter) {
+    const Lock lock;
+    sharers_.remove(waiter);
+  }
+
+  // Any context. Does nothing if nobody waits.
+  [[gnu::always_inline]] void wake() {
+    const Lock lock;
+    wake_under_lock();
+  }
+
+  [[gnu::always_inline]] void wake_under_lock() {
+    Runnable* task = task_;
+    task_ = nullptr;
+    if (task != nullptr) wake_locked(*task);
+    while (vole_uses_waiter_lists && !sharers_.empty()) sharers_.wake_first();
+  }
+
+  // For an operation's cancel(). The waker is woken rather than dropped, as it may be another operation's.
+  void clear() { wake(); }
+
+  [[nodiscard]] bool occupied() const { return task_ != nullptr || !sharers_.empty(); }
+
+ private:
+  void hold(Runnable& task);
+
+  Runnable* task_ = nullptr;
+  WaitList sharers_;
 };
 
 }  // namespace vole
