@@ -13,6 +13,12 @@ struct [[gnu::may_alias]] Word {
 Delivery posted;
 volatile bool unfinished = false;
 
+// What bytes_at_slot said of the posted delivery's partner, and for which slot.
+struct {
+  const void* slot;
+  size_t bytes_at_slot;
+} cut;
+
 template <typename Unit>
 [[gnu::always_inline]] inline Unit& unit_at(const void* start, size_t offset) {
   return *reinterpret_cast<Unit*>(reinterpret_cast<uintptr_t>(start) + offset);
@@ -35,11 +41,12 @@ template <typename Unit>
   return (places | bytes) % sizeof(Word) == 0;
 }
 
-// Moves the last few words or bytes, and returns how many bytes are left.
-[[gnu::always_inline]] inline size_t shift_some(const void* from, void* cell, void* to, size_t bytes) {
+// Moves the last few words or bytes, but none of the first `floor`, and returns how many bytes are left.
+[[gnu::always_inline]] inline size_t shift_some(const void* from, void* cell, void* to, size_t bytes,
+                                                size_t floor) {
   const size_t units = two_cores() ? 2 : 3;
   if (!whole_words(from, cell, to, bytes)) {
-    const size_t left = bytes > units ? bytes - units : 0;
+    const size_t left = bytes > floor + units ? bytes - units : floor;
     while (bytes != left) shift_unit<uint8_t>(from, cell, to, --bytes);
     return left;
   }
@@ -51,21 +58,37 @@ template <typename Unit>
     shift_unit<Word>(from, cell, to, bytes);
     return bytes;
   }
-  const size_t left = bytes > units * sizeof(Word) ? bytes - units * sizeof(Word) : 0;
+  const size_t left = bytes > floor + units * sizeof(Word) ? bytes - units * sizeof(Word) : floor;
   while (bytes != left) shift_unit<Word>(from, cell, to, bytes -= sizeof(Word));
   return left;
 }
 
-// Needs the lock. The partner's slot is read afresh, as its frames may have left the stack meanwhile.
+// Needs the lock. The partner's slot is read afresh, as its frames may have left the stack meanwhile. That
+// may also have cut its value in two, and finding out is a step of its own.
 [[gnu::always_inline]] inline void take_step() {
   Goroutine* partner = posted.partner;
   if (posted.bytes == 0) {
     unfinished = false;
+    cut.slot = nullptr;
     if (partner != nullptr) make_ready(*partner);
     return;
   }
-  if (partner != nullptr) (posted.partner_sends ? posted.from : posted.to) = slot_of(*partner);
-  posted.bytes = shift_some(posted.from, posted.cell, posted.to, posted.bytes);
+  size_t floor = 0;
+  if (partner != nullptr) {
+    void* place = slot_of(*partner);
+    if (may_be_cut(*partner) && place != nullptr) {
+      if (place != cut.slot) {
+        cut = {place, bytes_at_slot(*partner, posted.bytes)};
+        return;
+      }
+      if (posted.bytes > cut.bytes_at_slot) {
+        floor = cut.bytes_at_slot;
+        place = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(vole_shared_stack_top) - floor);
+      }
+    }
+    (posted.partner_sends ? posted.from : posted.to) = place;
+  }
+  posted.bytes = shift_some(posted.from, posted.cell, posted.to, posted.bytes, floor);
   if (posted.bytes == 0 && partner == nullptr) unfinished = false;
 }
 
@@ -76,6 +99,18 @@ template <typename Unit>
     for (; bytes != 0; bytes -= sizeof(Word)) shift_unit<Word>(from, cell, to, bytes - sizeof(Word));
   } else {
     while (bytes-- != 0) shift_unit<uint8_t>(from, cell, to, bytes);
+  }
+}
+
+void shift_with(const Goroutine& partner, bool partner_sends, void* cell, void* own, size_t bytes) {
+  void* place = partner.slot;
+  for (size_t piece = bytes_at_slot(partner, bytes);; piece = bytes) {
+    shift(partner_sends ? place : own, cell, partner_sends ? own : place, piece);
+    bytes -= piece;
+    if (bytes == 0) return;
+    place = vole_shared_stack_top;
+    if (cell != nullptr) cell = static_cast<char*>(cell) + piece;
+    if (own != nullptr) own = static_cast<char*>(own) + piece;
   }
 }
 

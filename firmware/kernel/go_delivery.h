@@ -28,6 +28,8 @@ struct Delivery {
 
 // Moves the value at once.
 void shift(const void* from, void* cell, void* to, size_t bytes);
+// The same, with a waiting goroutine's slot at one end and `own` at the other.
+void shift_with(const Goroutine& partner, bool partner_sends, void* cell, void* own, size_t bytes);
 
 // Leaves the note. Needs a ChannelLock.
 void post(const Delivery& delivery);

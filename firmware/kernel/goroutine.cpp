@@ -1,5 +1,7 @@
 #include "kernel/goroutine.h"
 
+#include <errno.h>
+
 #include <new>
 
 #include "heap/barrier.h"
@@ -123,6 +125,13 @@ void count_goroutine(int change) {
   return restore_frames(bottom, next.frames, executor.shared_top - bottom, next.outcome);
 }
 
+uint32_t suspend_keeping_errno() {
+  const int own = errno;
+  const uint32_t outcome = suspend();
+  errno = own;
+  return outcome;
+}
+
 void start_goroutine(Closure<>* function, uint8_t thread) {
   const size_t unused =
       vole_uses_go_locals ? 0 : sizeof(Goroutine::go_locals) + (vole_uses_scratch ? 0 : sizeof(void*));
@@ -168,9 +177,11 @@ void detail::park_until_woken() {
   }
   count_awaited_operations(1);
   if (vole_go_starts_goroutines) {
-    suspend();
+    await_turn();
   } else {
+    const int own = vole_uses_errno ? errno : 0;
     next_goroutine(executor);
+    if (vole_uses_errno) errno = own;
   }
   count_awaited_operations(-1);
 }
@@ -202,7 +213,7 @@ void vole_go_yield() {
     vole::Goroutine& goroutine = vole::this_goroutine();
     if (!vole::has_turn_due(goroutine)) vole::make_ready(goroutine);
   }
-  vole::suspend();
+  vole::await_turn();
 }
 
 void vole_go_wait_forever() {
@@ -247,7 +258,7 @@ bool vole_go_wait_in(vole::RunnableQueue* queue, uint32_t state, const uint8_t* 
     if (vole_uses_threads && owner != nullptr) vole::this_executor().lends_to = owner;
   }
   vole_go_unlock(state);
-  return vole::suspend() != 0;
+  return vole::await_turn() != 0;
 }
 
 uint8_t vole_go_wake_first(vole::RunnableQueue* queue, const uint8_t* owner) {

@@ -7,7 +7,8 @@
 // The top of the main stack is the main goroutine's alone, so it is seldom copied at all.
 //
 // Nothing may point into a waiting goroutine's frames except the values that it offers to channels. Those
-// pointers follow the frames to the heap.
+// pointers follow the frames to the heap. One of main's values may start in the shared part and end in main's
+// own. It is then in two pieces while the frames are away, which bytes_at_slot allows for.
 #pragma once
 
 #include <stddef.h>
@@ -20,6 +21,12 @@ namespace vole {
 
 // Runs the thread's other tasks until this goroutine is ready again, and returns its outcome.
 uint32_t suspend();
+uint32_t suspend_keeping_errno();
+
+// The same for a goroutine that will go on. The thread has one errno, and C may be waiting here to read it.
+[[gnu::always_inline]] inline uint32_t await_turn() {
+  return vole_uses_errno ? suspend_keeping_errno() : suspend();
+}
 
 [[gnu::always_inline]] inline Goroutine& this_goroutine() {
   Executor& executor = this_executor();
@@ -32,7 +39,23 @@ uint32_t suspend();
   return goroutine.slot;
 }
 
-// Where something that a waiting goroutine has the address of is now. Needs the lock.
+[[gnu::always_inline]] inline bool may_be_cut(const Goroutine& goroutine) {
+  return vole_go_starts_goroutines && &goroutine == &main_executor.first_goroutine;
+}
+
+// How many bytes of a waiting goroutine's value are at its slot. Any others are still on the stack, from the
+// shared top up. Needs the lock.
+[[gnu::always_inline]] inline size_t bytes_at_slot(const Goroutine& goroutine, size_t bytes) {
+  if (!may_be_cut(goroutine)) return bytes;
+  const intptr_t copied = vole_shared_stack_top - goroutine.stack_pointer;
+  if (copied <= 0 || main_executor.goroutine == &goroutine) return bytes;
+  const size_t offset =
+      reinterpret_cast<uintptr_t>(goroutine.slot) - reinterpret_cast<uintptr_t>(goroutine.frames);
+  const size_t rest = copied - offset;
+  return offset < static_cast<size_t>(copied) && rest < bytes ? rest : bytes;
+}
+
+// Where something that a waiting goroutine has the address of now starts. Needs the lock.
 [[gnu::always_inline]] inline void* locate(const Goroutine& goroutine, void* address) {
   const Executor& executor = executor_of(goroutine);
   const bool moved = vole_go_starts_goroutines && executor.goroutine != &goroutine &&

@@ -27,6 +27,7 @@ void vole_start() {
     vole::main_executor.stack_limit = vole_main_stack_limit;
     vole::enable_thread_switching();
   }
+  if (vole_uses_own_vectors) vole_expect_interrupts();
   vole_go_main();
   vole_exit(0);
 }

@@ -179,6 +179,7 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   move_c_locals_to_heap(*module);
   finish_step(*module, "moving C's locals to the heap");
   protect_claims(*module);
+  set_implied_features(*module, options);
   Optimizer optimizer(*machine, options.optimization, defined);
   internalize(*module, native, roots_and_hooks);
   optimizer.remove_dead_code(*module);

@@ -64,6 +64,23 @@ auto flags_in_use(llvm::Module& module) {
   });
 }
 
+// The store counts only if it is reachable, as with the kernel's own.
+void set_flag_in(llvm::Function& function, const char* name) {
+  llvm::GlobalVariable* flag = function.getParent()->getNamedGlobal(name);
+  if (!flag || function.isDeclaration()) return;
+  llvm::IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  builder.CreateStore(builder.getInt8(1), flag);
+}
+
+void set_flag_where_program_uses(llvm::Value* value, const char* flag) {
+  if (!value) return;
+  for (llvm::User* user : value->users()) {
+    auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+    if (instruction && !is_firmware_function(*instruction->getFunction()))
+      set_flag_in(*instruction->getFunction(), flag);
+  }
+}
+
 // ---- Barriers
 
 // Each function that a handler can reach, and the call by which it first does.
@@ -192,6 +209,23 @@ std::vector<std::string> declare_kernel_hooks(llvm::Module& module) {
   std::vector<std::string> hooks = {write_barrier};
   llvm::append_range(hooks, stack_hooks);
   return hooks;
+}
+
+void set_implied_features(llvm::Module& module, const Options& options) {
+  const char* const own_vectors = "vole_uses_own_vectors";
+  set_flag_where_program_uses(module.getNamedGlobal("errno"), "vole_uses_errno");
+  set_flag_where_program_uses(module.getFunction("vole_claim_interrupt"), own_vectors);
+  for (llvm::Function& function : module) {
+    if (function.hasFnAttribute("interrupt") && !is_firmware_function(function))
+      set_flag_in(function, own_vectors);
+  }
+  // A named handler may be machine code, and is always in the table. One for faults ends no wait.
+  llvm::Function* start = module.getFunction("vole_start");
+  for (const auto& [name, number] : options.named_handlers) {
+    const llvm::Function* handler = module.getFunction(name);
+    if (start && handler && !is_firmware_function(*handler) && name != "HardFault_Handler")
+      set_flag_in(*start, own_vectors);
+  }
 }
 
 // Code that one flag guards may hold the only store to another, so this goes round until nothing changes.

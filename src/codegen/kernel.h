@@ -29,6 +29,10 @@ bool is_firmware_function(const llvm::Function& function);
 // Declares the firmware's functions that the steps below may add calls to, and returns their names.
 std::vector<std::string> declare_kernel_hooks(llvm::Module& module);
 
+// Sets the feature flags that no call of the kernel reveals: the program has a handler of its own, which it
+// may enable through a register, or it uses errno.
+void set_implied_features(llvm::Module& module, const Options& options);
+
 // Makes each feature flag a constant: true if code that sets it is reachable, and false otherwise.
 KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimizer);
 
