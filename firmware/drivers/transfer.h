@@ -128,7 +128,6 @@ class [[nodiscard]] Transfer {
   bool has_stalled(Waker waker, bool progressed) {
     if (!is_timed(steps_)) return false;
     if (!progressed) return !timer_.pending();
-    timer_.cancel();
     timer_.start(deadline_after(steps_.patience()), &waker.task());
     return false;
   }

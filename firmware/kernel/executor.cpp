@@ -18,7 +18,7 @@ void count_awaited_operations(int change) {
 
 void check_for_deadlock() {
   if (!vole_uses_go_waits || handlers_enabled) return;
-  if (vole_uses_wakers && (Timer::any_pending() || awaited_operations != 0)) return;
+  if (vole_uses_wakers && (any_timer_pending() || awaited_operations != 0)) return;
   fatal("all goroutines are asleep - deadlock!");
 }
 

@@ -7,14 +7,11 @@ namespace {
 using Word [[gnu::may_alias]] = uint32_t;
 
 // Most values that go straight across are one word. A program with select has more to gain from small code.
+// Only an aligned word is sure to be in one piece.
 [[gnu::always_inline]] inline bool hand_over_word(size_t bytes, void* to, const void* from) {
   if (vole_uses_select || bytes != sizeof(Word) || to == nullptr) return false;
-#ifdef __ARM_FEATURE_UNALIGNED
-  __builtin_memcpy(to, from, sizeof(Word));
-#else
   if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word) != 0) return false;
   *static_cast<Word*>(to) = *static_cast<const Word*>(from);
-#endif
   return true;
 }
 
@@ -39,7 +36,7 @@ template <bool PartnerSends>
   void* from = PartnerSends ? partner.slot : own;
   void* to = PartnerSends ? own : partner.slot;
   if (outcome == Attempt::closed || cell != nullptr || !hand_over_word(channel.element_bytes, to, from))
-    shift(from, cell, to, channel.element_bytes);
+    shift_with(partner, PartnerSends, cell, own, channel.element_bytes);
   const LockIf lock(vole_uses_wakers);
   make_ready(partner);
 }
@@ -125,9 +122,9 @@ template <bool Send>
         break;
       }
     }
-    suspend();
+    await_turn();
   }
-  return suspend();
+  return await_turn();
 }
 
 [[gnu::noinline]] uint32_t receive_from_timer(GoChannel* channel, void* value) {
@@ -139,13 +136,6 @@ template <bool Send>
 
 Attempt try_send(GoChannel& channel, void* value) { return send_now(channel, value); }
 Attempt try_receive(GoChannel& channel, void* value) { return receive_now(channel, value); }
-
-bool recall_receiver(GoChannel& channel) {
-  if (channel.receivers.empty()) return false;
-  Selection& selection = *static_cast<SelectWaiter&>(channel.receivers.pop()).selection;
-  if (selection.decide(Selection::look_again)) make_ready(*selection.goroutine);
-  return true;
-}
 
 }  // namespace vole
 

@@ -10,7 +10,16 @@
 
 namespace vole {
 
-struct GoTimer;
+struct GoChannel;
+
+// The timer that feeds a channel. kernel/go_timer.cpp says how. It changes under a ChannelLock.
+struct GoTimer {
+  int64_t due = 0;  // 0 while stopped
+  int64_t period = 0;
+  uint32_t setting = 0;                     // counts the calls of Stop and Reset
+  Closure<int64_t, void*>* read = nullptr;  // stores the time.Time of so many nanoseconds ago
+  GoChannel* channel = nullptr;
+};
 
 // The queues hold goroutines that wait for this channel alone, and SelectWaiters. All of it is under a
 // ChannelLock.
@@ -51,8 +60,10 @@ struct Selection {
   // Returns false if it was no longer open. The timer's interrupt may come at any point.
   [[gnu::always_inline]] bool decide(int choice) {
     if (chosen != undecided) return false;
-    if (vole_uses_go_timers && timed && !(user_code_preempts() ? timer.cancel_under_lock() : timer.cancel()))
-      return false;
+    if (vole_uses_go_timers && timed) {
+      const LockIf lock(!user_code_preempts());
+      if (!timer.silence()) return false;
+    }
     chosen = choice;
     return true;
   }
@@ -63,6 +74,7 @@ struct SelectWaiter : Runnable {
   Selection* selection;
   void* value;
   Runnable* previous;  // right unless this one is first in its queue
+  uint32_t setting;    // of the channel's timer, when this one joined
 };
 
 enum class Attempt : uint8_t { closed, done, must_wait };
@@ -71,13 +83,8 @@ enum class Attempt : uint8_t { closed, done, must_wait };
 Attempt try_send(GoChannel& channel, void* value);
 Attempt try_receive(GoChannel& channel, void* value);
 
-// Has a select that waits for the channel look again. Returns false if none is left. Needs the lock.
-bool recall_receiver(GoChannel& channel);
-
-// Lets the channel's timer send, if it is due.
-void fire_if_due(GoTimer& timer);
-// When it is next due, or 0 if it is stopped. Needs the lock.
-int64_t due_time(const GoTimer& timer);
+// Lets the channel's timer send, and returns whether it was due.
+bool fire_if_due(GoTimer& timer);
 
 }  // namespace vole
 

@@ -46,8 +46,6 @@ const SelectCase* pick_case(const SelectCase* each, const SelectCase* end) {
   const SelectCase* picked = nullptr;
   for (uint32_t ready = 0; each != end; ++each) {
     if (each->channel == nullptr) continue;
-    if (vole_uses_go_timers && !each->send && each->channel->timer != nullptr)
-      fire_if_due(*each->channel->timer);
     if (!needs_no_partner(*each) && last_partner(*each) == nullptr) continue;
     if (++ready == 1 || random_below(ready) == 0) picked = each;
   }
@@ -77,36 +75,60 @@ void leave(RunnableQueue& queue, SelectWaiter& waiter) {
   if (queue.last == &waiter) queue.last = next == &waiter ? nullptr : previous;
 }
 
-// When the first of the channels' timers is due, or INT64_MAX.
-int64_t earliest_timer(const SelectCase* cases, int count) {
-  int64_t earliest = INT64_MAX;
+[[gnu::always_inline]] inline GoTimer* timer_of(const SelectCase& each) {
+  return vole_uses_go_timers && each.channel != nullptr ? each.channel->timer : nullptr;
+}
+
+// Returns whether any was due.
+bool fire_timers(const SelectCase* cases, int count) {
+  bool fired = false;
   for (const SelectCase* each = cases; each != cases + count; ++each) {
-    if (each->channel == nullptr || each->channel->timer == nullptr) continue;
-    const Lock lock;
-    const int64_t due = due_time(*each->channel->timer);
-    if (due != 0 && due < earliest) earliest = due;
+    if (GoTimer* timer = timer_of(*each)) fired |= fire_if_due(*timer);
+  }
+  return fired;
+}
+
+// A loop that is always late for its ticker never has to wait. It is written as one that waits, so the other
+// goroutines get their turn all the same.
+void yield_for_late_timer() {
+  const Executor& executor = this_executor();
+  if (executor.ready_tasks.empty() || (vole_uses_handlers && in_interrupt())) return;
+  if (!vole_uses_jobs || !executor.in_job) vole_go_yield();
+}
+
+// Later than any deadline, the last moment there is included.
+constexpr uint64_t never = UINT64_MAX;
+
+// Needs the lock.
+[[gnu::always_inline]] inline bool is_due_before(const GoTimer& timer, uint64_t deadline) {
+  return timer.due != 0 && static_cast<uint64_t>(timer.due) < deadline;
+}
+
+// When the first of the channels' timers is due.
+uint64_t earliest_timer(const SelectCase* cases, int count) {
+  uint64_t earliest = never;
+  for (const SelectCase* each = cases; each != cases + count; ++each) {
+    const GoTimer* timer = timer_of(*each);
+    if (timer == nullptr) continue;
+    const LockIf lock(user_code_preempts());
+    if (is_due_before(*timer, earliest)) earliest = timer->due;
   }
   return earliest;
 }
 
-bool timer_comes_before(const GoChannel& channel, int64_t deadline) {
-  if (!vole_uses_go_timers || channel.timer == nullptr) return false;
-  const int64_t due = due_time(*channel.timer);
-  return due != 0 && due < deadline;
-}
-
 // Joins the queue of each case. Returns false if something changed meanwhile and no wake is on its way.
-bool join_queues(const SelectCase* cases, int count, Selection& selection, int64_t deadline) {
+bool join_queues(const SelectCase* cases, int count, Selection& selection, uint64_t deadline) {
   auto* waiters = reinterpret_cast<SelectWaiter*>(&selection + 1);
   for (int index = 0; index < count; ++index) {
     const SelectCase& each = cases[index];
     if (each.channel == nullptr) continue;
+    const GoTimer* timer = timer_of(each);
     const LockIf lock(kernel_is_preempted());
     if (user_code_preempts() || vole_uses_go_timers) {
       if (!selection.open()) break;
-      if (became_ready(each, selection) || timer_comes_before(*each.channel, deadline)) {
+      if (became_ready(each, selection) || (timer != nullptr && is_due_before(*timer, deadline))) {
         selection.chosen = Selection::look_again;
-        if (vole_uses_go_timers) selection.timer.cancel();
+        if (vole_uses_go_timers) selection.timer.silence();
         return false;
       }
     }
@@ -117,6 +139,7 @@ bool join_queues(const SelectCase* cases, int count, Selection& selection, int64
     waiter.selection = &selection;
     waiter.value = each.value;
     waiter.previous = queue.last;
+    if (timer != nullptr) waiter.setting = timer->setting;
     queue.push(waiter);
   }
   return true;
@@ -128,7 +151,7 @@ int wait_for_case(const SelectCase* cases, int count) {
   begin_go_wait();
   Goroutine& goroutine = this_goroutine();
   if (has_turn_due(goroutine)) {
-    suspend();
+    await_turn();
     return no_case;
   }
   const size_t bytes = sizeof(Selection) + count * sizeof(SelectWaiter);
@@ -137,13 +160,14 @@ int wait_for_case(const SelectCase* cases, int count) {
   auto* waiters = reinterpret_cast<SelectWaiter*>(&selection + 1);
   for (int index = 0; index < count; ++index) waiters[index].next = nullptr;
   selection.goroutine = &goroutine;
-  const int64_t deadline = vole_uses_go_timers ? earliest_timer(cases, count) : INT64_MAX;
-  if (deadline != INT64_MAX) {
+  const uint64_t deadline = vole_uses_go_timers ? earliest_timer(cases, count) : never;
+  if (vole_uses_go_timers && deadline != never) {
     vole_uses_parking = true;
     selection.timed = true;
-    selection.timer.start({deadline}, &goroutine);
+    selection.timer.start({static_cast<int64_t>(deadline)}, &goroutine);
   }
-  const bool completed = join_queues(cases, count, selection, deadline) && suspend() != 0;
+  const bool completed = join_queues(cases, count, selection, deadline) && await_turn() != 0;
+  if (vole_uses_go_timers && selection.timed) selection.timer.cancel();
   for (int index = 0; index < count; ++index) {
     if (cases[index].channel != nullptr) leave(queue_of(cases[index]), waiters[index]);
   }
@@ -154,7 +178,8 @@ int wait_for_case(const SelectCase* cases, int count) {
 }  // namespace vole
 
 int vole_go_select(const vole::SelectCase* cases, int count, bool block) {
-  for (;;) {
+  for (bool owes_turn = block;; owes_turn = false) {
+    if (vole_uses_go_timers && vole::fire_timers(cases, count) && owes_turn) vole::yield_for_late_timer();
     int result = vole::run_ready_case(cases, count);
     if (result != vole::no_case || !block) return result;
     result = vole::wait_for_case(cases, count);

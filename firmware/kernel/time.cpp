@@ -6,9 +6,10 @@
 namespace vole {
 namespace {
 
-Timer* earliest = nullptr;  // the pending timers, by deadline
-uint32_t removals = 0;
 bool clock_started = false;
+
+// Its address stands for the end of a time slice.
+const Runnable slice_end;
 
 void start_clock_once() {
   const Lock lock;
@@ -30,76 +31,155 @@ Duration deadline_after(Duration delay) {
   return {deadline};
 }
 
-// The lock is held for one step of the search at a time. A removal may take away the place that the search
-// has reached, so then it starts again.
-void Timer::start(Duration deadline, Runnable* task) {
-  vole_uses_wakers = true;
-  if (!clock_started) start_clock_once();
-  deadline_ = deadline;
-  task_ = task;
-  Timer** link = &earliest;
-  for (uint32_t removals_seen = removals;;) {
-    const Lock lock;
-    if (removals != removals_seen) {
-      removals_seen = removals;
-      link = &earliest;
+// The tree and the note that kernel/time.h describes. All of it needs the lock.
+//
+// A merge goes down from the top. At each place the earlier of two roots stays, and the other tree goes on
+// into one of its children. That child is picked at random, and a random way down any binary tree is short.
+// So no pattern of deadlines is slow, and nothing has to be balanced.
+class TimerTree {
+ public:
+  [[nodiscard]] bool empty() const { return root_ == nullptr && loose_ == nullptr && newcomer_ == nullptr; }
+  [[nodiscard]] bool has_note() const { return has_note_; }
+
+  // The rest of the note, in order: merge the loose tree, merge the newcomer, and set the alarm for it.
+  [[gnu::always_inline]] void take_step() {
+    if (loose_ == nullptr) {
+      Timer* newcomer = newcomer_;
+      if (newcomer == nullptr || newcomer->link_ != nullptr) {
+        has_note_ = false;
+        newcomer_ = nullptr;
+        if (newcomer != nullptr && newcomer == root_) clock_set_alarm(newcomer->deadline_);
+        return;
+      }
+      loose_ = newcomer_;
+      place_ = &root_;
     }
-    next_ = *link;
-    if (next_ != nullptr && next_->deadline_ <= deadline) {
-      link = &next_->next_;
-      continue;
+    Timer* stays = loose_;
+    Timer* goes_on = *place_;
+    if (goes_on != nullptr && comes_before(*goes_on, *stays)) {
+      stays = goes_on;
+      goes_on = loose_;
     }
-    if (next_ != nullptr) next_->link_ = &next_;
-    *link = this;
-    link_ = link;
-    if (link == &earliest) clock_set_alarm(deadline.nanoseconds);
-    return;
+    *place_ = stays;
+    stays->link_ = place_;
+    loose_ = goes_on;
+    random_ = random_ * 1664525 + 1;
+    place_ = &stays->children_[random_ >> 31];
+  }
+
+  // These three need the last note to be finished. A removal and an addition may share one.
+  [[gnu::always_inline]] void add(Timer& timer) {
+    timer.order_ = ++starts_;
+    newcomer_ = &timer;
+    has_note_ = true;
+  }
+
+  // One child takes the timer's place, and the other is left to be merged with it.
+  [[gnu::always_inline]] void remove(Timer& timer) {
+    Timer* heir = timer.children_[0];
+    place_ = timer.link_;
+    loose_ = timer.children_[1];
+    has_note_ = loose_ != nullptr;
+    *place_ = heir;
+    if (heir != nullptr) heir->link_ = place_;
+    timer.link_ = nullptr;
+    timer.children_[0] = timer.children_[1] = nullptr;
+  }
+
+  // Removes the first timer and returns it, if it is due. Otherwise it sets the alarm for it.
+  [[gnu::always_inline]] Timer* take_due(int64_t time) {
+    Timer* first = root_;
+    if (first == nullptr) return nullptr;
+    if (first->deadline_ > time) {
+      clock_set_alarm(first->deadline_);
+      return nullptr;
+    }
+    remove(*first);
+    return first;
+  }
+
+  // This is the last touch: once the timer is not pending, its owner on the other core may end it.
+  [[gnu::always_inline]] static Runnable* release_task(Timer& timer) {
+    Runnable* task = timer.task_;
+    asm volatile("" ::: "memory");
+    timer.task_ = nullptr;
+    return task;
+  }
+
+ private:
+  [[gnu::always_inline]] static bool comes_before(const Timer& a, const Timer& b) {
+    return a.deadline_ != b.deadline_ ? a.deadline_ < b.deadline_
+                                      : static_cast<int32_t>(a.order_ - b.order_) < 0;
+  }
+
+  bool has_note_ = false;
+  Timer* root_ = nullptr;
+  Timer* loose_ = nullptr;  // a tree that is still to be merged with the one at `place_`
+  Timer** place_ = nullptr;
+  Timer* newcomer_ = nullptr;
+  uint32_t starts_ = 0;
+  uint32_t random_ = 0;
+};
+
+constinit static TimerTree timers;
+
+[[gnu::noinline]] uint32_t enter_lock_between_timer_changes() {
+  for (;;) {
+    const uint32_t state = enter_lock();
+    if (!timers.has_note()) return state;
+    timers.take_step();
+    leave_lock(state);
   }
 }
 
-void Timer::unlink() {
-  *link_ = next_;
-  if (next_ != nullptr) next_->link_ = link_;
-  link_ = nullptr;
-  ++removals;
+bool any_timer_pending() { return !timers.empty(); }
+
+void Timer::start_locked(Duration deadline, Runnable& task) {
+  vole_uses_wakers = true;
+  if (link_ != nullptr) timers.remove(*this);
+  deadline_ = deadline.nanoseconds;
+  task_ = &task;
+  timers.add(*this);
 }
 
+void Timer::start(Duration deadline, Runnable* task) {
+  if (!clock_started) start_clock_once();
+  if (vole_uses_threads && task == nullptr) task = const_cast<Runnable*>(&slice_end);
+  {
+    const TimerLock lock;
+    start_locked(deadline, *task);
+  }
+  finish_timer_change();
+}
+
+bool Timer::cancel_locked() {
+  if (link_ != nullptr) timers.remove(*this);
+  return silence();
+}
+
+// The alarm may now be early, which does no harm. So the note can wait for whoever comes next.
 bool Timer::cancel() {
-  const Lock lock;
-  return cancel_under_lock();
+  const TimerLock lock;
+  return cancel_locked();
 }
 
-bool Timer::cancel_under_lock() {
-  if (!pending()) return false;
-  unlink();
-  return true;
-}
-
-bool Timer::any_pending() { return earliest != nullptr; }
-
-void Timer::expire() {
-  const Duration time{clock_now()};
+void on_alarm() {
+  const int64_t time = clock_now();
   for (;;) {
+    if (timers.has_note()) finish_timer_change();
     {
       const Lock lock;
-      Timer* timer = earliest;
-      if (timer == nullptr) return;
-      if (timer->deadline_ > time) {
-        clock_set_alarm(timer->deadline_.nanoseconds);
-        return;
-      }
-      // Once it is unlinked, its owner on the other core may end it.
-      Runnable* task = timer->task_;
-      timer->unlink();
-      if (!vole_uses_threads || task != nullptr) {
-        wake_locked(*task);
+      if (user_code_preempts() && timers.has_note()) continue;
+      Timer* due = timers.take_due(time);
+      if (due == nullptr) return;
+      Runnable* task = TimerTree::release_task(*due);
+      if (!vole_uses_threads || task != &slice_end) {
+        if (task != nullptr) wake_locked(*task);
         continue;
       }
     }
     end_time_slice();
   }
 }
-
-void on_alarm() { Timer::expire(); }
 
 }  // namespace vole

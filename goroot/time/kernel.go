@@ -12,13 +12,19 @@ func kernelNow() int64
 func kernelSleep(nanoseconds int64)
 
 //export vole_go_new_channel_timer
-func newChannelTimer(fire func(late int64), channel unsafe.Pointer) unsafe.Pointer
+func newChannelTimer(read func(late int64, value *Time), channel unsafe.Pointer) unsafe.Pointer
 
 //export vole_go_new_callback_timer
-func newCallbackTimer(fire func(late int64)) unsafe.Pointer
+func newCallbackTimer(call func()) unsafe.Pointer
 
-//export vole_go_set_timer
-func setTimer(timer unsafe.Pointer, due, period int64) (wasPending bool)
+//export vole_go_set_channel_timer
+func setChannelTimer(timer unsafe.Pointer, due, period int64) (wasPending bool)
+
+//export vole_go_set_callback_timer
+func setCallbackTimer(timer unsafe.Pointer, due int64) (wasPending bool)
+
+// The kernel has room for a Time of up to 24 bytes.
+const _ = 24 - unsafe.Sizeof(Time{})
 
 // Package runtime provides this.
 //
@@ -48,31 +54,38 @@ func Sleep(d Duration) { kernelSleep(int64(d)) }
 // kernelTimer starts with a Timer, or a Ticker, which has the same fields.
 type kernelTimer struct {
 	Timer
+	calls  bool // a function, and has no channel
 	handle unsafe.Pointer
-}
-
-func startTimer(handle unsafe.Pointer, due, period int64) *Timer {
-	t := &kernelTimer{Timer{initTimer: true}, handle}
-	setTimer(handle, due, period)
-	return &t.Timer
 }
 
 func syncTimer(c chan Time) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&c)) }
 
-func newTimer(due, period int64, send func(any, uintptr, int64), c any, channel unsafe.Pointer) *Timer {
-	return startTimer(newChannelTimer(func(late int64) { send(c, 0, late) }, channel), due, period)
+// The kernel does the sending itself, in one step with its check that the timer has not been reset.
+func newTimer(due, period int64, _ func(any, uintptr, int64), _ any, channel unsafe.Pointer) *Timer {
+	read := func(late int64, value *Time) { *value = Now().Add(Duration(-late)) }
+	t := &kernelTimer{Timer{initTimer: true}, false, newChannelTimer(read, channel)}
+	setChannelTimer(t.handle, due, period)
+	return &t.Timer
 }
+
+func sendTime(any, uintptr, int64) {}
 
 // AfterFunc calls f in a new goroutine after the duration, unless the Timer is stopped first. The goroutine
 // runs on the thread that called AfterFunc. The Timer's channel is nil.
 func AfterFunc(d Duration, f func()) *Timer {
-	return startTimer(newCallbackTimer(func(int64) { go f() }), when(d), 0)
+	t := &kernelTimer{Timer{initTimer: true}, true, newCallbackTimer(func() { go f() })}
+	setCallbackTimer(t.handle, when(d))
+	return &t.Timer
 }
 
 func stopTimer(t *Timer) bool { return resetTimer(t, 0, 0) }
 
-func resetTimer(t *Timer, due, period int64) bool {
-	return setTimer((*kernelTimer)(unsafe.Pointer(t)).handle, due, period)
+func resetTimer(timer *Timer, due, period int64) bool {
+	t := (*kernelTimer)(unsafe.Pointer(timer))
+	if t.calls {
+		return setCallbackTimer(t.handle, due)
+	}
+	return setChannelTimer(t.handle, due, period)
 }
 
 // Local time is UTC. Zones come only from LoadLocationFromTZData and package time/tzdata.
