@@ -115,17 +115,13 @@ using namespace vole::freertos;
 void* pvPortMalloc(size_t bytes) { return vole_malloc(bytes, portBYTE_ALIGNMENT); }
 
 void* pvPortCalloc(size_t count, size_t bytes) {
-  return __builtin_mul_overflow(count, bytes, &bytes) ? nullptr : pvPortMalloc(bytes);
+  void* memory = __builtin_mul_overflow(count, bytes, &bytes) ? nullptr : pvPortMalloc(bytes);
+  return memory != nullptr ? __builtin_memset(memory, 0, bytes) : nullptr;
 }
 
 void vPortFree(void* memory) { vole_free(memory); }
 
-size_t xPortGetFreeHeapSize() {
-  HeapStatistics statistics{};
-  vole_collect();
-  vole_heap_statistics(&statistics);
-  return statistics.size - statistics.size / 16 - statistics.used_bytes;
-}
+size_t xPortGetFreeHeapSize() { return vole_free_bytes(); }
 
 void vPortYield() { yield_thread(); }
 
@@ -182,7 +178,7 @@ TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32
   return task;
 }
 
-// Freed memory is used again only after a collection, by when the task has left its stack for good.
+// The scheduler uses the task and its stack until the next switch, so they are freed with the next deletion.
 void vTaskDelete(TaskHandle_t task) {
   Task& doomed = task_or_current(task);
   Executor& thread = *doomed.thread;
@@ -192,8 +188,10 @@ void vTaskDelete(TaskHandle_t task) {
     end_wait(doomed);
   }
   tasks[thread.index] = nullptr;
-  vPortFree(thread.stack_bottom);
-  vPortFree(&doomed);
+  static Task* last_deleted = nullptr;
+  if (last_deleted != nullptr) vPortFree(last_deleted->thread->stack_bottom);
+  vPortFree(last_deleted);
+  last_deleted = &doomed;
   end_thread(thread);
   restore_interrupts(state);
 }

@@ -1,6 +1,8 @@
+// The entry points of the collected heap.
 #include "heap/heap.h"
 
 #include "heap/barrier.h"
+#include "heap/c_heap.h"
 #include "heap/space.h"
 #include "kernel/system.h"
 
@@ -12,20 +14,38 @@ uint64_t allocations = 0;
 
 [[noreturn]] void out_of_memory() { fatal("out of memory"); }
 
-[[gnu::always_inline]] inline size_t whole_granules(size_t bytes) {
-  return (bytes + granule_bytes - 1) & ~(granule_bytes - 1);
+void count_allocation(size_t bytes) {
+  const LockIf lock(vole_uses_threads);
+  allocated_bytes += bytes;
+  ++allocations;
 }
 
-[[gnu::always_inline]] inline void* try_allocate(size_t bytes, Tag kind, uintptr_t layout) {
-  vole_uses_heap = true;
-  if (vole_uses_handlers && in_interrupt()) fatal("an interrupt handler must not allocate");
-  bytes = whole_granules(bytes);
-  if (vole_uses_statistics) count_allocation(bytes);
-  if (vole_uses_threads) return allocate_among_threads(bytes, kind, layout);
-  char* object = take_granules(bytes);
-  if (object == nullptr) return nullptr;
-  describe(object, bytes, kind, layout);
-  add_to_tag(granule_of(object), kind, vole_uses_handlers && vole_uses_pins);
+// A pattern that repeats with each granule fits in the tag.
+[[gnu::always_inline]] inline Tag kind_for(uintptr_t layout) {
+  if (layout == layout_all_pointers) return all_pointers;
+  constexpr uintptr_t any_pattern = pattern_mask << layout_pattern_shift;
+  if (layout != layout_no_pointers && (layout & ~any_pattern) != short_layout(2, 0)) return described;
+  return no_pointers | layout >> layout_pattern_shift;
+}
+
+void count_objects(HeapStatistics& statistics) {
+  for (Granule start = 0; start < space.top / granule_bytes;) {
+    const Granule end = end_of(start);
+    if (kind_at(start) != hole && !(vole_uses_threads && is_reserve(address_of(start)))) {
+      ++statistics.objects;
+      statistics.used_bytes += (end - start) * granule_bytes;
+    }
+    start = end;
+  }
+}
+
+}  // namespace
+
+[[gnu::always_inline]] void* try_allocate(size_t bytes, Tag kind, uintptr_t layout) {
+  bytes = __builtin_align_up(bytes, granule_bytes);
+  void* object =
+      vole_uses_threads ? allocate_among_threads(bytes, kind, layout) : make_object(bytes, kind, layout);
+  if (vole_uses_statistics && object != nullptr) count_allocation(bytes);
   return object;
 }
 
@@ -33,19 +53,9 @@ uint64_t allocations = 0;
 // So the object is kept through it.
 void change_kind(const void* object, Tag kind) {
   if (offset_of(object) >= space.top) return;
-  const Granule granule = granule_of(object);
   const LockIf lock(user_code_preempts());
   if (barrier_needed()) shade_under_lock(object);
-  volatile uint32_t& word = tag_words()[granule / tags_per_word];
-  word = (word & ~(kind_mask << shift_of(granule))) | kind << shift_of(granule);
-}
-
-}  // namespace
-
-void count_allocation(size_t bytes) {
-  const LockIf lock(vole_uses_threads);
-  allocated_bytes += bytes;
-  ++allocations;
+  change_tag(granule_of(object), kind_mask, kind);
 }
 
 }  // namespace vole::heap
@@ -53,22 +63,15 @@ void count_allocation(size_t bytes) {
 namespace heap = vole::heap;
 
 void* vole_alloc(size_t bytes, uintptr_t layout) {
+  vole_uses_heap = true;
   if (static_cast<intptr_t>(bytes) <= 0) [[unlikely]] {
     if (bytes != 0) heap::out_of_memory();
     // Any address outside the heap will do for an object with no bytes.
     return vole_heap_end;
   }
-  // A pattern that repeats with each granule fits in the tag. Any other costs a word.
-  constexpr uintptr_t two_word_pattern = 5;
-  heap::Tag kind = heap::all_pointers;
-  if (layout != vole::layout_all_pointers) {
-    kind = heap::patterned | layout >> 6;
-    if (layout != vole::layout_no_pointers && (layout & ~uintptr_t{0xC0}) != two_word_pattern) {
-      kind = heap::described;
-      bytes += sizeof layout;
-    }
-  }
-  void* object = heap::try_allocate(bytes, kind, layout);
+  heap::refuse_allocation_in_handler();
+  const heap::Tag kind = heap::kind_for(layout);
+  void* object = heap::try_allocate(kind == heap::described ? bytes + sizeof layout : bytes, kind, layout);
   if (object == nullptr) heap::out_of_memory();
   return object;
 }
@@ -87,51 +90,30 @@ void* vole::allocate_pinned(size_t bytes) {
 }
 
 void vole_collect() {
+  if (!vole_uses_heap) return;
   const heap::Exclusive exclusive;
   heap::collect();
 }
 
 void vole_heap_statistics(vole::HeapStatistics* statistics) {
   vole_uses_statistics = true;
-  const heap::Exclusive exclusive;
-  heap::retire_run();
-  *statistics = {.allocated_bytes = heap::allocated_bytes,
-                 .allocations = heap::allocations,
-                 .size = static_cast<uint32_t>(vole_heap_end - vole_heap_start),
-                 .collections = heap::space.collections};
-  for (heap::Granule start = 0; start < heap::space.top / heap::granule_bytes;) {
-    const heap::Granule end = heap::end_of(start);
-    if ((heap::tag_at(start) & heap::kind_mask) != heap::hole) {
-      ++statistics->objects;
-      statistics->used_bytes += (end - start) * heap::granule_bytes;
-    }
-    start = end;
+  *statistics = {.size = static_cast<uint32_t>(vole_heap_end - vole_heap_start)};
+  if (!vole_uses_heap) {
+    vole::c_heap::read_statistics(*statistics);
+    return;
   }
-}
-
-// C's objects are pinned ones. Freeing drops what they point to at once, and their memory at a collection.
-void* vole_malloc(size_t bytes, size_t alignment) {
-  vole_uses_pins = true;
-  const size_t padding = alignment > heap::granule_bytes ? alignment - heap::granule_bytes : 0;
-  if (bytes > INTPTR_MAX / 2 || padding > INTPTR_MAX / 2) return nullptr;
-  auto* object = static_cast<char*>(heap::try_allocate((bytes == 0 ? 1 : bytes) + padding, heap::pinned, 0));
-  if (object == nullptr || padding == 0) return object;
-  return object + (-reinterpret_cast<uintptr_t>(object) & (alignment - 1));
-}
-
-void vole_free(void* memory) {
-  if (heap::offset_of(memory) >= heap::space.top) return;
-  char* object = heap::address_of(heap::start_of(heap::granule_of(memory)));
-  heap::change_kind(object, heap::patterned);
-}
-
-size_t vole_malloc_size(void* memory) {
   const heap::Exclusive exclusive;
-  // The newest object has no tag after it yet.
-  if (heap::space.run_bytes != 0)
-    heap::replace_tag(heap::granule_of(heap::space.cursor), heap::inside, heap::hole);
-  const char* end = heap::address_of(heap::end_of(heap::granule_of(memory)));
-  if (heap::space.run_bytes != 0)
-    heap::replace_tag(heap::granule_of(heap::space.cursor), heap::hole, heap::inside);
-  return end - static_cast<char*>(memory);
+  heap::lay_out();
+  heap::count_objects(*statistics);
+  statistics->capacity = heap::space.capacity;
+  statistics->collections = heap::space.collections;
+  const vole::LockIf lock(vole_uses_threads);
+  statistics->allocated_bytes = heap::allocated_bytes;
+  statistics->allocations = heap::allocations;
+}
+
+size_t vole_free_bytes() {
+  vole::HeapStatistics statistics{};
+  vole_heap_statistics(&statistics);
+  return statistics.capacity - statistics.used_bytes;
 }

@@ -1,14 +1,14 @@
-// The heap: objects that never move, freed by a mark-sweep collector. docs/kernel.md describes it.
+// The heap: objects that never move, freed by a mark-sweep collector or by C's `free`. docs/kernel.md
+// describes it. A program that never calls vole_alloc has no collector, and C has the heap's memory to
+// itself.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-namespace vole {
+#include "heap/layout.h"  // IWYU pragma: export
 
-// Layouts say which words hold pointers, as goroot/internal/abi/type.go defines.
-inline constexpr uintptr_t layout_no_pointers = 0;
-inline constexpr uintptr_t layout_all_pointers = 0x43;
+namespace vole {
 
 // A writable global that holds pointers.
 struct Root {
@@ -18,11 +18,12 @@ struct Root {
 };
 
 struct HeapStatistics {
-  uint64_t allocated_bytes;  // ever
+  uint64_t allocated_bytes;  // ever; only a heap with a collector counts these two
   uint64_t allocations;
   uint32_t objects;  // now, reachable or not
   uint32_t used_bytes;
-  uint32_t size;
+  uint32_t capacity;  // the most that `used_bytes` can be
+  uint32_t size;      // that and the heap's tables
   uint32_t collections;
 };
 
@@ -36,9 +37,6 @@ void unpin(void* object);
 // Threads of a higher priority than this allocate from a reserve, and so do not wait for a collection.
 inline uint8_t collector_ceiling = 0;
 
-// Sets the reserve aside, if that is still to do.
-void prepare_reserve();
-
 }  // namespace vole
 
 extern "C" {
@@ -50,10 +48,20 @@ extern const size_t vole_go_root_count;
 void* vole_alloc(size_t bytes, uintptr_t layout);
 
 void vole_collect();
+// With a collector, this takes time in proportion to the number of objects.
 void vole_heap_statistics(vole::HeapStatistics* statistics);
 
-// C's heap: the memory stays until it is freed. Returns null if there is none.
+// Masks interrupts for code that may allocate, and returns the state to restore. A thread that has had to use
+// the reserve in such a section first waits until that has been filled again.
+uint32_t vole_begin_critical_section();
+
+// C's heap: the memory is not zeroed, and stays until it is freed. Returns null if there is none. Not for
+// interrupt handlers.
 void* vole_malloc(size_t bytes, size_t alignment);
+// Does nothing for memory outside the heap. Any context; never waits.
 void vole_free(void* memory);
 size_t vole_malloc_size(void* memory);
+// The bytes that no object takes up, garbage being an object until it is collected. Freeing adds exactly what
+// allocating took away.
+size_t vole_free_bytes();
 }

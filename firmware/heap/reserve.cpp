@@ -1,83 +1,209 @@
-// Allocation among threads. Those at or below the ceiling share the heap under a mutex, which a collection
-// holds throughout. Those above it cut their objects from a reserve, in a few dozen instructions under the
-// kernel's lock. Only when the reserve is spent, or too small for the object, do they queue with the others.
+// Allocation among threads.
+//
+// Threads share the heap under a mutex, which a collection holds throughout. Two kinds of caller cannot wait
+// for it: a thread above the ceiling has a deadline, and one in a critical section would end that by letting
+// others run. They cut their objects from a reserve, in a few dozen instructions under the kernel's lock.
+//
+// The reserve is two runs, each tagged as an object without pointers, which every collection keeps. When the
+// active one is spent the spare takes its place, and the next holder of the mutex finds a new spare.
+#include "heap/barrier.h"
 #include "heap/heap.h"
+#include "heap/mutex.h"
 #include "heap/space.h"
-#include "kernel/mutex.h"
+#include "kernel/scheduler.h"
 
 namespace vole::heap {
 namespace {
 
-// Zeroed granules. The first has the tag `reserved`, which the collector neither scans nor frees.
-struct Reserve {
-  char* start = nullptr;
-  size_t bytes = 0;
-};
+// These change under the lock.
+Run active;
+Run spare;
 
-Mutex heap_mutex;
-Reserve active;
-Reserve spare;
-bool reserve_wanted = false;
+Run kept_by_collection[2];  // the two, as they were when it began
 
-size_t reserve_bytes() {
-  constexpr size_t most = size_t{32} * 1024;
-  const size_t share = static_cast<size_t>(vole_heap_end - vole_heap_start) / 32 & ~(granule_bytes - 1);
-  return share < most ? share : most;
+// The number of the collection that must end before it is worth looking for a spare again.
+uint32_t no_spare_before = 0;
+
+bool allocates_in_critical_sections[max_threads] = {};
+
+[[noreturn]] void refuse_wait() { fatal("a critical section needs the heap while another thread has it"); }
+
+// What is left of the run becomes free at the next sweep. Needs the lock.
+[[gnu::always_inline]] inline void abandon(Run& run) {
+  if (run.bytes != 0) change_tag(granule_of(run.start), tag_mask, hole);
+  run.bytes = 0;
 }
 
-// During a collection, which may have passed it by, the object is born marked. At other times it is not, or
-// it and all that it points to would outlive the next one.
-void* cut_from_reserve(size_t bytes, Tag kind, uintptr_t layout) {
+bool use_spare(size_t bytes) {
   const Lock lock;
-  if (bytes > active.bytes) {
-    if (bytes > spare.bytes) return nullptr;
-    if (active.bytes != 0) replace_tag(granule_of(active.start), reserved, patterned | marked);
-    active = spare;
-    spare = {};
-  }
+  if (bytes <= active.bytes) return true;
+  if (bytes > spare.bytes) return false;
+  abandon(active);
+  active = spare;
+  spare.bytes = 0;
+  return true;
+}
+
+// Small objects come from the other end than the rest, so that those that survive lie together.
+//
+// An object that is born during a collection survives it. While that marks, the object is to be scanned as
+// well: its thread may move pointers into it from a stack that has not been scanned yet.
+void* cut_from_active(size_t bytes, Tag kind, uintptr_t layout) {
+  const Lock lock;
+  if (bytes > active.bytes) return nullptr;
+  const Tag survival = collecting ? marked : 0;
   char* object = active.start;
-  active.start += bytes;
   active.bytes -= bytes;
+  if (bytes > largest_small) {
+    object += active.bytes;
+  } else if (active.bytes != 0) {
+    active.start += bytes;
+    change_tag(granule_of(active.start), tag_mask, no_pointers | survival);
+  }
   describe(object, bytes, kind, layout);
-  if (active.bytes != 0) add_to_tag(granule_of(active.start), reserved, false);
-  const Granule granule = granule_of(object);
-  volatile uint32_t& word = tag_words()[granule / tags_per_word];
-  word = word ^ ((collecting ? hole : reserved) ^ kind) << shift_of(granule);
+  const Granule start = granule_of(object);
+  const bool needs_scan = marking != 0 && kind != no_pointers;
+  change_tag(start, tag_mask, needs_scan ? kind : kind | survival);
+  if (needs_scan) mark_later(start);
   return object;
 }
 
-void refill_reserve() {
-  const size_t bytes = reserve_bytes();
-  char* start = take_granules(bytes);
-  if (start == nullptr) return;
-  add_to_tag(granule_of(start), reserved, true);
+void* cut_from_reserve(size_t bytes, Tag kind, uintptr_t layout) {
+  do {
+    if (void* object = cut_from_active(bytes, kind, layout)) return object;
+  } while (use_spare(bytes));
+  return nullptr;
+}
+
+// In a heap that is nearly full, a large reserve would make collections much more frequent.
+size_t wanted_bytes() {
+  constexpr size_t most = size_t{32} * 1024;
+  size_t bytes = static_cast<size_t>(vole_heap_end - vole_heap_start) / 32;
+  const size_t eighth_of_free = (space.capacity - space.survived) / 8;
+  if (bytes > eighth_of_free) bytes = eighth_of_free;
+  return bytes < most ? bytes : most;
+}
+
+// Halves the size until there is room, as long as it is above `least`.
+bool find_spare(Run& run, size_t bytes, size_t least, size_t top_limit) {
+  for (; bytes > least && bytes > 2 * largest_small; bytes /= 2) {
+    if (find_room(run, bytes & ~(granule_bytes - 1), top_limit, /*thorough=*/false)) return true;
+  }
+  return false;
+}
+
+// What survives of each run splits the hole that the rest leaves. To insist on the full size would walk the
+// runs through the whole heap and then collect in vain, so a smaller one will do.
+[[gnu::noinline]] void replace_spare(bool may_collect) {
+  lay_out();
+  const size_t bytes = wanted_bytes();
+  const size_t planned_top = (space.survived + space.budget) & ~(granule_bytes - 1);
+  const size_t usual_limit = planned_top < margin_start() ? planned_top : margin_start();
+  Run run;
+  if (may_collect && space.spent + static_cast<intptr_t>(bytes) > space.budget) collect();
+  if (!find_spare(run, bytes, bytes / 4, usual_limit)) {
+    if (may_collect && collection_is_worthwhile()) collect();
+    if (!find_spare(run, bytes, bytes / 4, usual_limit) && !find_spare(run, bytes, 0, space.capacity)) {
+      no_spare_before = space.collections + 1;
+      return;
+    }
+  }
+  set_tag(granule_of(run.start), no_pointers);
   const Lock lock;
-  spare = {start, bytes};
+  abandon(spare);
+  spare = run;
+}
+
+[[gnu::always_inline]] inline void see_to_spare(bool may_collect) {
+  const bool is_too_large = spare.bytes > (space.capacity - space.survived) / 4;
+  if ((spare.bytes == 0 || is_too_large) && space.collections >= no_spare_before) replace_spare(may_collect);
+}
+
+// The reserve must not be the reason that memory runs out.
+bool give_up_reserve() {
+  const Lock lock;
+  if (active.bytes == 0 && spare.bytes == 0) return false;
+  abandon(active);
+  abandon(spare);
+  return true;
+}
+
+// A thread that drains the reserve in one critical section after another may never let the mutex's holder
+// run.
+[[gnu::noinline]] void prepare_critical_section() {
+  if (!allocates_in_critical_sections[this_thread_index()] || !can_wait()) return;
+  const Exclusive exclusive;
+  see_to_spare(/*may_collect=*/false);
 }
 
 }  // namespace
 
-void Exclusive::take() { heap_mutex.lock(); }
+bool can_wait() {
+  const uint32_t state = mask_interrupts();
+  restore_interrupts(state);
+  return state == unmasked && !in_interrupt() && !(preemption_forbidden() && this_core() == 0);
+}
+
+void Exclusive::take() {
+  if (heap_mutex.try_lock()) return;
+  if (!can_wait()) refuse_wait();
+  heap_mutex.lock();
+}
+
 void Exclusive::release() { heap_mutex.unlock(); }
 
 void* allocate_among_threads(size_t bytes, Tag kind, uintptr_t layout) {
-  if (this_executor().priority > collector_ceiling) {
-    reserve_wanted = true;
+  const Executor& thread = this_executor();
+  if (thread.priority > collector_ceiling) {
     if (void* object = cut_from_reserve(bytes, kind, layout)) return object;
   }
-  const Exclusive exclusive;
-  if (reserve_wanted && spare.bytes == 0) refill_reserve();
-  char* object = take_granules(bytes);
-  if (object == nullptr) return nullptr;
-  describe(object, bytes, kind, layout);
-  add_to_tag(granule_of(object), kind, true);
+  if (!heap_mutex.try_lock()) {
+    if (!can_wait()) {
+      allocates_in_critical_sections[thread.index] = true;
+      void* object = cut_from_reserve(bytes, kind, layout);
+      // C's malloc can report the failure itself.
+      if (object == nullptr && kind != pinned) refuse_wait();
+      return object;
+    }
+    heap_mutex.lock();
+  }
+  see_to_spare(/*may_collect=*/true);
+  void* object = nullptr;
+  do object = make_object(bytes, kind, layout);
+  while (object == nullptr && give_up_reserve());
+  heap_mutex.unlock();
   return object;
+}
+
+void mark_reserve() {
+  collecting = true;
+  kept_by_collection[0] = active;
+  kept_by_collection[1] = spare;
+  for (const Run& run : kept_by_collection) {
+    if (run.bytes != 0) change_tag(granule_of(run.start), 0, marked);
+  }
+}
+
+void unmark_reserve() {
+  collecting = false;
+  for (const Run& run : kept_by_collection) {
+    if (run.bytes == 0) continue;
+    const Block last_block = block_of(granule_of(run.start + run.bytes - 1));
+    for (Block block = block_of(granule_of(run.start)); block <= last_block; ++block) {
+      const Lock lock;
+      tags_of(block) = kinds_in(tags_of(block));
+    }
+  }
+}
+
+bool is_reserve(const char* start) {
+  return (active.bytes != 0 && start == active.start) || (spare.bytes != 0 && start == spare.start);
 }
 
 }  // namespace vole::heap
 
-void vole::prepare_reserve() {
-  const heap::Exclusive exclusive;
-  heap::reserve_wanted = true;
-  if (heap::spare.bytes == 0) heap::refill_reserve();
+[[gnu::always_inline]] uint32_t vole_begin_critical_section() {
+  if (vole_uses_threads && vole_uses_heap && vole::heap::spare.bytes == 0)
+    vole::heap::prepare_critical_section();
+  return vole::mask_interrupts();
 }

@@ -1,129 +1,125 @@
-// Finding room: in the smallest class of holes that has it, else in fresh memory, else after a collection.
+// Where objects go, and when to collect.
+//
+// Objects never move, so a few small ones that live long could leave no room for a large one. Three rules
+// keep them together. Small objects of one size are cut from a run of their own, so they do not alternate
+// with garbage of other sizes. Room comes from the smallest class of holes that has it, lowest address first,
+// so new objects fill the gaps beside old ones. And a collection comes when a budget is spent, long before a
+// mostly empty heap has been walked through.
+//
+// The last eighth of the heap is a margin, kept clear for large objects. Keeping it must not cost a
+// collection at every other allocation, so it is used whenever less than an eighth has been allocated since
+// the last one.
 #include "heap/space.h"
 
 namespace vole::heap {
 namespace {
 
-constexpr size_t growth_step = 1024;
-constexpr size_t largest_tiny = 16;
-constexpr size_t least_mark_stack = 128;
-constexpr size_t least_between_collections = size_t{256} * 1024;
+constexpr size_t kibibyte = 1024;
 
-int class_of(size_t bytes) {
-  int size_class = 0;
-  while (size_class < size_classes - 1 && (bytes >> size_class) >= 2 * granule_bytes) ++size_class;
+uint32_t class_of(size_t bytes) {
+  constexpr uint32_t last_exact_class = 7;
+  Granule granules = bytes / granule_bytes;
+  if (granules <= last_exact_class) return granules;
+  uint32_t size_class = last_exact_class;
+  for (; granules > last_exact_class && size_class != size_classes - 1; granules /= 2) ++size_class;
   return size_class;
 }
 
-// In the margin a run is only as long as the request, so that no small object settles there.
-[[clang::no_builtin]] void start_run(size_t start, size_t end, size_t bytes) {
-  const size_t furthest = start + bytes > space.margin ? start + bytes : space.margin;
-  if (end > furthest) {
-    end = furthest;
-    replace_tag(end / granule_bytes, inside, hole);
-  }
-  space.cursor = space.base + start;
-  space.run_bytes = end - start;
-  replace_tag(start / granule_bytes, hole, inside);
-  auto* granules = reinterpret_cast<uint64_t*>(space.cursor);
-  size_t left = end - start;
-  for (; left >= 4 * granule_bytes; left -= 4 * granule_bytes, granules += 4)
-    granules[0] = granules[1] = granules[2] = granules[3] = 0;
-  for (; left != 0; left -= granule_bytes) *granules++ = 0;
-}
-
-// Holes of a higher class always fit. In the request's own class, only a thorough search looks past the
-// first.
-bool run_from_hole(size_t bytes, size_t limit, bool thorough) {
+// Holes of a higher class always fit, so only the first list that this looks at can take long.
+Hole* take_hole(size_t bytes, bool thorough) {
   for (Hole** list = &space.holes[class_of(bytes)]; list != space.holes + size_classes; ++list) {
-    for (Hole** link = list; *link != nullptr; link = &(*link)->next) {
+    if (*list == nullptr) continue;
+    uint32_t patience = thorough ? UINT32_MAX : 8;
+    for (Hole** link = list; *link != nullptr && patience != 0; link = &(*link)->next, --patience) {
       Hole* found = *link;
-      const size_t start = offset_of(found);
-      if (start + bytes > limit) continue;
-      if (found->bytes >= bytes) {
-        *link = found->next;
-        start_run(start, start + found->bytes, bytes);
-        return true;
-      }
-      if (!thorough) break;
+      if (found->bytes < bytes) continue;
+      *link = found->next;
+      return found;
     }
   }
-  return false;
+  return nullptr;
 }
 
-bool run_from_top(size_t bytes, size_t limit) {
-  const size_t start = space.top;
-  if (start + bytes > limit) return false;
-  size_t end = (start + start / 8 + bytes + growth_step - 1) & ~(growth_step - 1);
-  if (end > space.capacity) end = space.capacity;
-  for (size_t block = start / block_bytes; block != end / block_bytes; ++block) tag_words()[block] = 0;
-  tag_words()[end / block_bytes] = hole;
-  tag_words()[start / block_bytes] = hole;
-  space.top = end;
-  start_run(start, end, bytes);
-  return true;
+[[clang::no_builtin]] void clear_granules(char* start, size_t bytes) {
+  auto* granules = reinterpret_cast<uint64_t*>(start);
+  for (; bytes >= 4 * granule_bytes; bytes -= 4 * granule_bytes, granules += 4)
+    granules[0] = granules[1] = granules[2] = granules[3] = 0;
+  for (; bytes != 0; bytes -= granule_bytes) *granules++ = 0;
 }
 
-void lay_out() {
-  // Each block of objects takes a word of tags. Dividing by 68 this way needs no division routine.
-  const size_t usable = vole_heap_end - vole_heap_start - least_mark_stack - 16;
-  size_t blocks = usable / block_bytes;
-  blocks -= blocks / 16 - blocks / 256 + blocks / 4096 + 2;
-  space.base = vole_heap_start + ((blocks + 2) & ~size_t{1}) * sizeof(uint32_t);
-  space.capacity = blocks * block_bytes;
+// The budget lets the heap grow to three times what is live, so that marking costs little for each byte
+// allocated. While little is live it lets a little over half of the heap be used, and keeps the rest whole.
+void plan_next_collection(size_t live) {
+  constexpr size_t largest_allowance = 256 * kibibyte;
+  size_t allowance = space.capacity / 2 + 24 * kibibyte;
+  if (allowance > largest_allowance) allowance = largest_allowance;
+  if (allowance < 3 * live) allowance = 3 * live;
+  if (allowance > space.capacity) allowance = space.capacity;
+  const size_t budget = allowance - live;
+  space.survived = live;
+  space.spent = 0;
+  space.budget = static_cast<intptr_t>(budget);
+  // Runs that have barely been started must not use up much of the budget.
+  constexpr size_t most_run_bytes = 2 * kibibyte;
+  space.least_run_bytes = budget / 32 < most_run_bytes ? budget / 32 : most_run_bytes;
+#ifdef VOLE_GC_ALWAYS
+  space.least_run_bytes = 0;
+#endif
 }
 
-// The margin, which is the last eighth unless the heap is nearly full, is used only when a collection has not
-// made room. Keeping it clear is what lets a large request succeed however the survivors are scattered.
-void plan_next_collection(size_t live_bytes) {
-  const size_t half_of_free = (space.capacity - live_bytes) / 2 & ~(granule_bytes - 1);
-  const size_t eighth = space.capacity / 8;
-  space.margin = space.capacity - (eighth < half_of_free ? eighth : half_of_free);
-  space.limit = 2 * live_bytes + least_between_collections;
+bool is_within_budget(size_t bytes) {
+  const intptr_t spent = space.spent + static_cast<intptr_t>(bytes);
+  // An object with a finalizer outlasts the collection that finds it dead, so that one must leave some room.
+  if (vole_uses_finalizers && has_finalizers &&
+      spent > static_cast<intptr_t>((space.capacity - space.survived) / 4 * 3))
+    return false;
+  return spent <= space.budget;
 }
 
-[[gnu::noinline]] bool find_run(size_t bytes) {
-  if (space.base == nullptr) {
-    lay_out();
-    plan_next_collection(0);
+[[gnu::noinline]] bool refill_run(Run& run, size_t bytes) {
+  lay_out();
+  if (run.bytes != 0) {
+    list_hole(run.start, run.bytes);
+    space.spent -= static_cast<intptr_t>(run.bytes);
+    run.bytes = 0;
   }
-  retire_run();
-  if (run_from_hole(bytes, space.margin, false)) return true;
-  if (space.top < space.limit && run_from_top(bytes, space.margin)) return true;
-  collect();
-  if (run_from_hole(bytes, space.margin, true)) return true;
-  // The holes are too small for what the program now wants, so allow for more of the same.
-  if (space.top >= space.limit) space.limit = space.top + space.top / 2;
-  return run_from_top(bytes, space.capacity) || run_from_hole(bytes, space.capacity, true);
+  for (bool collected = false;; collected = true) {
+    if (collected || is_within_budget(bytes)) {
+      if (find_room(run, bytes, margin_start(), /*thorough=*/false)) return true;
+      if (!collection_is_worthwhile() && find_room(run, bytes, space.capacity, /*thorough=*/true))
+        return true;
+    }
+    if (collected) return false;
+    collect();
+  }
 }
 
 }  // namespace
 
-void replace_tag(Granule granule, Tag from, Tag to) {
-  const LockIf lock(user_code_preempts());
-  if (user_code_preempts() && tag_at(granule) != from) return;
-  volatile uint32_t& word = tag_words()[granule / tags_per_word];
-  word = word ^ (from ^ to) << shift_of(granule);
-}
-
-Granule start_of(Granule granule) {
-  for (;;) {
-    const uint32_t kinds_up_to_here = (tag_words()[granule / tags_per_word] & kind_mask * each_tag)
-                                      << (28 - shift_of(granule));
-    if (kinds_up_to_here >> 28 != inside) return granule;
-    if (kinds_up_to_here == 0) granule -= granule % tags_per_word;
-    --granule;
+// The mark stack gets a byte for each card on top of its least size, so that it is the deeper the more there
+// can be to mark.
+[[gnu::always_inline]] void lay_out() {
+  if (space.base != nullptr) return;
+  constexpr size_t least_mark_stack = 128;
+  constexpr size_t for_rounding = 32;
+  constexpr size_t blocks_per_card = card_bytes / block_bytes;
+  constexpr size_t bytes_per_card = card_bytes + blocks_per_card * sizeof(Tags) + sizeof(uint8_t) + 1;
+  // The objects' share in 256ths, which needs no routine for division.
+  const size_t share = vole_uses_finalizers ? 256 * card_bytes / (bytes_per_card + sizeof(Watch*))
+                                            : 256 * card_bytes / bytes_per_card;
+  const size_t usable = vole_heap_end - vole_heap_start - least_mark_stack - for_rounding;
+  const size_t blocks = usable / block_bytes * share / 256;
+  const size_t cards = blocks / blocks_per_card + 1;
+  char* place = vole_heap_start + (blocks + 1) * sizeof(Tags);
+  if (vole_uses_finalizers) {
+    space.watch_buckets = reinterpret_cast<Watch**>(place);
+    place += cards * sizeof(Watch*);
   }
-}
-
-Granule end_of(Granule granule) {
-  for (;;) {
-    ++granule;
-    const uint32_t kinds_from_here =
-        (tag_words()[granule / tags_per_word] & kind_mask * each_tag) >> shift_of(granule);
-    if ((kinds_from_here & kind_mask) != inside) return granule;
-    if (kinds_from_here == 0) granule |= tags_per_word - 1;
-  }
+  space.unscanned_cards = reinterpret_cast<uint8_t*>(place);
+  space.base = __builtin_align_up(place + cards * sizeof(uint8_t), granule_bytes);
+  space.capacity = blocks * block_bytes;
+  tags_of(0) = hole;
+  plan_next_collection(0);
 }
 
 void list_hole(char* start, size_t bytes) {
@@ -133,35 +129,66 @@ void list_hole(char* start, size_t bytes) {
   list = entry;
 }
 
-void retire_run() {
-  if (space.run_bytes == 0) return;
-  replace_tag(granule_of(space.cursor), inside, hole);
-  list_hole(space.cursor, space.run_bytes);
-  space.run_bytes = 0;
+// The run keeps the tag of the hole that it was, or that of the top.
+bool find_room(Run& run, size_t bytes, size_t top_limit, bool thorough) {
+  Hole* found = take_hole(bytes, thorough);
+  const size_t start = found != nullptr ? offset_of(found) : space.top;
+  const size_t limit = found != nullptr ? start + found->bytes : top_limit;
+  if (start + bytes > limit) return false;
+  // Doubling keeps the run a whole number of objects.
+  if (bytes <= largest_small) {
+    while (bytes < space.least_run_bytes) bytes *= 2;
+  }
+  size_t end = start + bytes;
+  if (end > limit) end = limit;
+  if (found == nullptr) {
+    for (Block block = start / block_bytes; block != end / block_bytes;) tags_of(++block) = 0;
+    space.top = end;
+  } else if (end != limit) {
+    list_hole(space.base + end, limit - end);
+  }
+  if (found == nullptr || end != limit) set_tag(end / granule_bytes, hole);
+  run = {space.base + start, end - start};
+  space.spent += static_cast<intptr_t>(run.bytes);
+  clear_granules(run.start, run.bytes);
+  return true;
 }
 
-[[gnu::always_inline]] char* take_granules(size_t bytes) {
+// Objects come from the run's end, so that what is left of it is always a hole with a tag.
+[[gnu::always_inline]] void* make_object(size_t bytes, Tag kind, uintptr_t layout) {
 #ifdef VOLE_GC_ALWAYS
   collect();
 #endif
-  if (bytes > space.run_bytes && !find_run(bytes)) [[unlikely]]
+  Run& run = space.runs[bytes <= largest_small ? bytes / granule_bytes : 0];
+  if (bytes > run.bytes && !refill_run(run, bytes)) [[unlikely]]
     return nullptr;
-  char* start = space.cursor;
-  space.run_bytes -= bytes;
-  // Tiny objects come from the other end than the rest, so that their deaths leave holes worth having.
-  if (bytes > largest_tiny) return start + space.run_bytes;
-  space.cursor = start + bytes;
-  return start;
+  run.bytes -= bytes;
+  char* object = run.start + run.bytes;
+  describe(object, bytes, kind, layout);
+  set_tag(granule_of(object), kind);
+  return object;
+}
+
+// Joining the hole to its neighbours is left to the next sweep.
+void free_object(Granule start) {
+  const Granule end = end_of(start);
+  const size_t bytes = (end - start) * granule_bytes;
+  set_tag(start, hole);
+  space.spent -= static_cast<intptr_t>(bytes);
+  if (end * granule_bytes != space.top) {
+    list_hole(address_of(start), bytes);
+    return;
+  }
+  set_tag(end, inside);
+  space.top -= bytes;
 }
 
 void collect() {
-  if (space.top == 0) return;
-  retire_run();
+  if (space.base == nullptr) return;
   ++space.collections;
-  if (vole_uses_threads) collecting = true;
   mark_everything();
   plan_next_collection(sweep());
-  if (vole_uses_threads) collecting = false;
+  if (vole_uses_threads) unmark_reserve();
   if (vole_uses_finalizers) wake_finalizers();
 }
 

@@ -1,69 +1,65 @@
-// How the heap's memory is laid out. Private to the heap.
+// The memory of the collected heap, and what its parts ask of each other. Private to the heap.
 //
-// Objects are runs of 8-byte granules, with no header. A table ahead of them has a 4-bit tag for each
-// granule: an object or a hole starts wherever the tag's kind is not `inside`. Only the part below `top` has
-// been touched, in the table and in the objects; above it lies the collector's mark stack.
+//   vole_heap_start                   base                top                  capacity   vole_heap_end
+//   | tags | cards | watches' buckets | objects and holes | fresh memory ..... | ....... |
+//                                                         | the mark stack, while marking |
+//
+// Only what lies below `top` has been touched, in the objects and in the tags, so a large heap costs nothing
+// until it is used. A hole's tag stands at the top, and ends the last object.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include "kernel/features.h"
-#include "kernel/lock.h"
-#include "platform.h"
+#include "heap/tags.h"
+#include "kernel/system.h"
 
 namespace vole::heap {
 
-using Tag = uint32_t;
-using Granule = uint32_t;
+// A card stands for 512 bytes of objects. Marking and the watches each keep an entry for every card.
+inline constexpr Granule granules_per_card = 64;
+inline constexpr size_t card_bytes = granules_per_card * granule_bytes;
 
-inline constexpr Tag inside = 0;
-inline constexpr Tag hole = 1;
-inline constexpr Tag described = 2;  // the object's last word is its layout
-inline constexpr Tag pinned = 3;     // a root; both words of each granule may be pointers
-inline constexpr Tag patterned = 4;  // plus a bit for each word of a granule that is a pointer
-inline constexpr Tag kind_mask = 7;
-inline constexpr Tag marked = 8;
-inline constexpr Tag all_pointers = patterned | 3;
-inline constexpr Tag reserved = hole | marked;  // set aside for threads above the ceiling
+// Objects up to this size are cut from runs that hold one size each.
+inline constexpr size_t largest_small = 64;
 
-inline constexpr size_t granule_bytes = 8;
-inline constexpr Granule tags_per_word = 8;
-inline constexpr size_t block_bytes = granule_bytes * tags_per_word;
-inline constexpr uint32_t each_tag = 0x11111111;
-
-// Holes are listed by size class: 8 to 15 bytes, 16 to 31, and so on. The last class has no upper bound.
-inline constexpr int size_classes = 12;
+// Holes are listed by size: a class for each size below 64 bytes, and then one for each power of two. The
+// last has no upper bound.
+inline constexpr uint32_t size_classes = 16;
 
 struct Hole {
   Hole* next;
   size_t bytes;
 };
 
+// Zeroed granules that objects are cut from. Only the first has a tag.
+struct Run {
+  char* start = nullptr;
+  size_t bytes = 0;
+};
+
+struct Watch;
+
 struct Space {
-  char* cursor = nullptr;  // the zeroed run that allocation is cutting from; its tags are all `inside`
-  size_t run_bytes = 0;
+  Run runs[largest_small / granule_bytes + 1];  // by size in granules; larger objects pass through the first
   char* base = nullptr;
-  size_t top = 0;     // these four count bytes from the base; a hole's tag stands at the top
-  size_t limit = 0;   // collect rather than grow past this
-  size_t margin = 0;  // from here on, allocate only after a collection
+  size_t top = 0;  // these two count bytes from the base
   size_t capacity = 0;
+  intptr_t spent = 0;   // bytes taken since the last collection, less those given back
+  intptr_t budget = 0;  // how many may be taken before the next
+  size_t least_run_bytes = 0;
+  size_t survived = 0;  // bytes that the last collection kept
   uint32_t collections = 0;
+  volatile uint8_t* unscanned_cards = nullptr;
+  Watch** watch_buckets = nullptr;
   Hole* holes[size_classes] = {};
 };
 
 inline Space space;
 
-// From before marking begins until the sweep has ended. Only programs with threads keep it.
+// From when marking begins until the sweep has ended. Only programs with threads keep it.
 inline volatile bool collecting = false;
 
-[[gnu::always_inline]] inline volatile uint32_t* tag_words() {
-  return reinterpret_cast<uint32_t*>(vole_heap_start);
-}
-[[gnu::always_inline]] inline uint32_t shift_of(Granule granule) { return granule % tags_per_word * 4; }
-[[gnu::always_inline]] inline Tag tag_at(Granule granule) {
-  return tag_words()[granule / tags_per_word] >> shift_of(granule) & 15;
-}
 [[gnu::always_inline]] inline char* address_of(Granule granule) {
   return space.base + granule * granule_bytes;
 }
@@ -77,33 +73,15 @@ inline volatile bool collecting = false;
   return offset_of(address) / granule_bytes;
 }
 
-// Handlers and other threads change tags too, and eight share a word.
-[[gnu::always_inline]] inline void add_to_tag(Granule granule, Tag bits, bool shared) {
-  const LockIf lock(shared);
-  volatile uint32_t& word = tag_words()[granule / tags_per_word];
-  word = word | bits << shift_of(granule);
-}
-
-// Does nothing if the tag is no longer `from`.
-void replace_tag(Granule granule, Tag from, Tag to);
-
-// The first granule of the object or hole that holds this one, and the first of the one after it.
-Granule start_of(Granule granule);
-Granule end_of(Granule granule);
-
-// Lists a hole. The caller tags it.
-void list_hole(char* start, size_t bytes);
-// Turns what is left of the current run into a hole.
-void retire_run();
-
-// Keeps other threads from allocating and collecting, except from the reserve.
+// Keeps other threads from allocating and collecting, except from the reserve. It stops the program if it
+// would have to wait in a critical section.
 class Exclusive {
  public:
-  [[gnu::always_inline]] Exclusive() : taken_(vole_uses_threads) {
-    if (taken_) take();
+  [[gnu::always_inline]] Exclusive() {
+    if (vole_uses_threads) take();
   }
   [[gnu::always_inline]] ~Exclusive() {
-    if (taken_) release();
+    if (vole_uses_threads) release();
   }
   Exclusive(const Exclusive&) = delete;
   Exclusive& operator=(const Exclusive&) = delete;
@@ -111,34 +89,87 @@ class Exclusive {
  private:
   static void take();
   static void release();
-
-  bool taken_;
 };
 
-// The rest need an Exclusive.
+[[gnu::always_inline]] inline void refuse_allocation_in_handler() {
+  if (vole_uses_handlers && in_interrupt()) fatal("an interrupt handler must not allocate");
+}
 
-// Returns zeroed granules whose tags are all `inside`, or null.
-char* take_granules(size_t bytes);
+// Returns zeroed memory, or null if there is none. Not for handlers.
+void* try_allocate(size_t bytes, Tag kind, uintptr_t layout);
+
+// Gives a live object another kind. Any context.
+void change_kind(const void* object, Tag kind);
+
+[[gnu::always_inline]] inline void describe(char* object, size_t bytes, Tag kind, uintptr_t layout) {
+  if (kind == described) reinterpret_cast<volatile uintptr_t*>(object + bytes)[-1] = layout;
+}
+
+// ---- Finding room. These need an Exclusive.
+
+// Divides the heap's memory as drawn above, unless that has been done.
+void lay_out();
+
+// Makes an object of whole granules. Returns null if even a collection does not make room.
+void* make_object(size_t bytes, Tag kind, uintptr_t layout);
+
+// Fills an empty run with room for at least one object, without collecting and without moving the top past
+// `top_limit`. Only a thorough search looks through all the holes of the object's own class.
+bool find_room(Run& run, size_t bytes, size_t top_limit, bool thorough);
+
+// Where the margin begins. See space.cpp.
+[[gnu::always_inline]] inline size_t margin_start() { return space.capacity - space.capacity / 8; }
+
+// Whether enough has been allocated since the last collection to justify one that the budget does not ask
+// for.
+[[gnu::always_inline]] inline bool collection_is_worthwhile() {
+  return space.spent >= static_cast<intptr_t>(space.capacity / 8);
+}
+
+// Lists a hole, ahead of the others of its class. The caller tags it.
+void list_hole(char* start, size_t bytes);
+
+// Frees an object at once.
+void free_object(Granule start);
+
+// ---- Collecting. These need an Exclusive.
+
 void collect();
+// Marks all that is reachable.
 void mark_everything();
 // Returns how many bytes survive.
 size_t sweep();
 
 // Marks what the word points into, if anything. What that points to is marked by finish_marking.
 void mark(uintptr_t word);
+void mark_words(const void* start, const void* end, uintptr_t layout);
 void mark_contents(Granule start);
+void begin_marking();
+void mark_pinned_objects();
 void finish_marking();
+// Has finish_marking mark and scan the object that holds this granule. Any context; needs the lock.
+void mark_later(Granule granule);
+// Whether mark_later has left work since finish_marking last looked.
+inline volatile bool has_unscanned_cards = false;
 
 // Decides, after marking, which finalizers are due; and later has them run.
 void mark_for_finalizers();
 void wake_finalizers();
+// Whether the program has set a finalizer or a cleanup.
+inline bool has_finalizers = false;
 
-// Allocation by programs with threads. Returns null if there is no memory.
+// Takes what marking has not reached out of package unique's set.
+void forget_dead_interned_values();
+
+// ---- Threads
+
+// False in a handler and in a critical section.
+bool can_wait();
 void* allocate_among_threads(size_t bytes, Tag kind, uintptr_t layout);
-void count_allocation(size_t bytes);
-
-[[gnu::always_inline]] inline void describe(char* object, size_t bytes, Tag kind, uintptr_t layout) {
-  if (kind == described) reinterpret_cast<volatile uintptr_t*>(object + bytes)[-1] = layout;
-}
+// Has the collection keep the reserve. Call it as `marking` is set, under the same hold of the lock.
+void mark_reserve();
+// After the sweep, clears the marks of objects that were cut from the reserve behind it.
+void unmark_reserve();
+bool is_reserve(const char* start);
 
 }  // namespace vole::heap

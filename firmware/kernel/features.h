@@ -25,6 +25,7 @@ inline bool vole_uses_second_core = false;   // a thread on core 1
 inline bool vole_uses_heap = false;          // the collector
 inline bool vole_uses_pins = false;          // heap objects that are roots
 inline bool vole_uses_finalizers = false;    // finalizers, cleanups and weak pointers
+inline bool vole_uses_interning = false;     // package unique
 inline bool vole_uses_statistics = false;    // counts of allocations
 }
 

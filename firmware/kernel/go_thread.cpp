@@ -26,7 +26,6 @@ uint8_t vole_go_new_thread(uint8_t priority, uint8_t core, size_t stack_bytes, c
     for (;;) vole::suspend();
   };
   if (!vole::start_thread(*thread, serve_goroutines, nullptr)) vole::fatal("too many threads");
-  if (priority > vole::collector_ceiling) vole::prepare_reserve();
   return thread->index;
 }
 

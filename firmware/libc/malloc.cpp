@@ -1,4 +1,4 @@
-// C's heap and C++'s new, in the same memory as Go's. Their objects stay until they are freed.
+// C's malloc and C++'s new, on top of heap/heap.h. Their objects stay until they are freed.
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -14,6 +14,9 @@ namespace {
 constexpr size_t usual_alignment = alignof(max_align_t);
 
 bool is_power_of_two(size_t number) { return number != 0 && (number & (number - 1)) == 0; }
+
+// realloc may return the same block, which must then do for any type.
+size_t at_least_usual(size_t alignment) { return alignment > usual_alignment ? alignment : usual_alignment; }
 
 void* fail(int error) {
   errno = error;
@@ -63,21 +66,21 @@ void* realloc(void* memory, size_t bytes) {
 }
 
 void* memalign(size_t alignment, size_t bytes) {
-  return is_power_of_two(alignment) ? allocate(bytes, alignment) : fail(EINVAL);
+  return is_power_of_two(alignment) ? allocate(bytes, at_least_usual(alignment)) : fail(EINVAL);
 }
 
 // Go's objects count too.
 struct mallinfo mallinfo() {
   vole::HeapStatistics heap{};
   vole_heap_statistics(&heap);
-  return {.arena = heap.size, .uordblks = heap.used_bytes, .fordblks = heap.size - heap.used_bytes};
+  return {.arena = heap.capacity, .uordblks = heap.used_bytes, .fordblks = heap.capacity - heap.used_bytes};
 }
 
 void* aligned_alloc(size_t alignment, size_t bytes) { return memalign(alignment, bytes); }
 
 int posix_memalign(void** result, size_t alignment, size_t bytes) {
   if (!is_power_of_two(alignment) || alignment < sizeof(void*)) return EINVAL;
-  void* memory = vole_malloc(bytes, alignment);
+  void* memory = vole_malloc(bytes, at_least_usual(alignment));
   if (memory == nullptr) return ENOMEM;
   *result = memory;
   return 0;

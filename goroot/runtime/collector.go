@@ -4,8 +4,8 @@ package runtime
 func collect()
 
 type heapStatistics struct {
-	allocatedBytes, allocations           uint64
-	objects, usedBytes, size, collections uint32
+	allocatedBytes, allocations                     uint64
+	objects, usedBytes, capacity, size, collections uint32
 }
 
 //export vole_heap_statistics
@@ -25,20 +25,22 @@ func GC() {
 type MemStats struct {
 	Alloc      uint64 // the same as HeapAlloc
 	TotalAlloc uint64 // bytes ever allocated
-	Sys        uint64 // the same as HeapSys
+	Sys        uint64 // HeapSys and GCSys together
 	Lookups    uint64
 	Mallocs    uint64 // objects ever allocated
 	Frees      uint64 // objects ever freed
 
 	HeapAlloc    uint64 // bytes in objects that are not yet freed
-	HeapSys      uint64 // the size of the heap, with its tables
+	HeapSys      uint64 // bytes that objects can take up
 	HeapIdle     uint64 // HeapSys less HeapInuse
 	HeapInuse    uint64 // the same as HeapAlloc
 	HeapReleased uint64
 	HeapObjects  uint64 // objects that are not yet freed
 
 	StackInuse, StackSys, MSpanInuse, MSpanSys, MCacheInuse, MCacheSys uint64
-	BuckHashSys, GCSys, OtherSys, NextGC, LastGC, PauseTotalNs         uint64
+	BuckHashSys                                                        uint64
+	GCSys                                                              uint64 // the collector's tables
+	OtherSys, NextGC, LastGC, PauseTotalNs                             uint64
 
 	NumGC         uint32 // collections so far
 	NumForcedGC   uint32
@@ -51,7 +53,7 @@ type MemStats struct {
 func ReadMemStats(m *MemStats) {
 	var s heapStatistics
 	readHeapStatistics(&s)
-	used, size := uint64(s.usedBytes), uint64(s.size)
+	used, capacity, size := uint64(s.usedBytes), uint64(s.capacity), uint64(s.size)
 	*m = MemStats{
 		Alloc:       used,
 		TotalAlloc:  s.allocatedBytes,
@@ -59,10 +61,11 @@ func ReadMemStats(m *MemStats) {
 		Mallocs:     s.allocations,
 		Frees:       s.allocations - uint64(s.objects),
 		HeapAlloc:   used,
-		HeapSys:     size,
-		HeapIdle:    size - used,
+		HeapSys:     capacity,
+		HeapIdle:    capacity - used,
 		HeapInuse:   used,
 		HeapObjects: uint64(s.objects),
+		GCSys:       size - capacity,
 		NumGC:       s.collections,
 		EnableGC:    true,
 	}

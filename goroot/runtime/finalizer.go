@@ -10,6 +10,11 @@ type watch struct {
 	next   *watch
 	hidden uintptr
 	kind   watchKind
+}
+
+// actionWatch is the heap's ActionWatch, for a finalizer or a cleanup.
+type actionWatch struct {
+	watch
 	object unsafe.Pointer // set when a finalizer is due
 	action func(object unsafe.Pointer)
 }
@@ -22,8 +27,13 @@ const (
 	watchWeak
 )
 
+// firmware/heap/finalizers.cpp describes these.
+
+//export vole_is_on_heap
+func isOnHeap(object unsafe.Pointer) bool
+
 //export vole_watch
-func startWatch(w *watch, object unsafe.Pointer)
+func startWatch(w *watch, object unsafe.Pointer) *watch
 
 //export vole_find_watch
 func findWatch(object unsafe.Pointer, kind watchKind) *watch
@@ -34,21 +44,34 @@ func endWatch(w *watch)
 //export vole_watched
 func watchedObject(w *watch) unsafe.Pointer
 
-//export vole_next_due_watch
-func nextDueWatch() *watch
+//export vole_enable_finalizers
+func enableFinalizers() (isFirst bool)
 
+//export vole_let_finalizers_run
+func letFinalizersRun()
+
+//export vole_next_due_watch
+func nextDueWatch() *actionWatch
+
+// watchWithAction returns nil for an object that never dies.
 func watchWithAction(object unsafe.Pointer, kind watchKind, action func(unsafe.Pointer)) *watch {
-	if systemGoroutines == 0 {
-		systemGoroutines = 1
+	if !isOnHeap(object) {
+		return nil
+	}
+	if enableFinalizers() {
+		systemGoroutines++
 		go func() {
 			for {
 				runNextAction()
 			}
 		}()
 	}
-	w := &watch{kind: kind, action: action}
-	startWatch(w, object)
-	return w
+	w := &actionWatch{watch: watch{kind: kind}, action: action}
+	if startWatch(&w.watch, object) != &w.watch {
+		fatal("runtime.SetFinalizer: finalizer already set")
+	}
+	letFinalizersRun()
+	return &w.watch
 }
 
 // This is a function of its own so that the waiting goroutine's frame holds no dead object.
@@ -62,19 +85,18 @@ func runNextAction() {
 }
 
 // SetFinalizer has finalizer(obj) called some time after obj has become unreachable. A nil finalizer removes
-// the one that obj has. Finalizers run one at a time, in a goroutine on the thread that set the first.
+// the one that obj has. Finalizers run one at a time, in a goroutine on the thread that set the first. If
+// any are due, SetFinalizer lets other goroutines run, as Gosched does.
 func SetFinalizer(obj any, finalizer any) {
 	target := (*abi.Iface)(unsafe.Pointer(&obj))
 	if obj == nil || target.Type.Kind_ != abi.Pointer || target.Data == nil {
 		fatal("runtime.SetFinalizer: first argument is not a pointer to an object")
 	}
-	existing := findWatch(target.Data, watchFinalizer)
 	if finalizer == nil {
-		endWatch(existing)
+		if existing := findWatch(target.Data, watchFinalizer); existing != nil {
+			endWatch(existing)
+		}
 		return
-	}
-	if existing != nil {
-		fatal("runtime.SetFinalizer: finalizer already set")
 	}
 	function := *(*abi.Iface)(unsafe.Pointer(&finalizer))
 	signature := (*abi.FuncType)(unsafe.Pointer(function.Type))
@@ -124,16 +146,23 @@ func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) Cleanup {
 }
 
 // Stop cancels the call, unless it is already due.
-func (c Cleanup) Stop() { endWatch(c.watch) }
+func (c Cleanup) Stop() {
+	if c.watch != nil {
+		endWatch(c.watch)
+	}
+}
 
-// makeWeak returns the one handle that all weak pointers to the object share.
+// makeWeak returns the one handle that all weak pointers to the object share. An object that never dies is its
+// own handle.
 //
 //go:linkname makeWeak
 func makeWeak(object unsafe.Pointer) unsafe.Pointer {
+	if !isOnHeap(object) {
+		return object
+	}
 	w := findWatch(object, watchWeak)
 	if w == nil {
-		w = &watch{kind: watchWeak}
-		startWatch(w, object)
+		w = startWatch(&watch{kind: watchWeak}, object)
 	}
 	return unsafe.Pointer(w)
 }
@@ -141,4 +170,9 @@ func makeWeak(object unsafe.Pointer) unsafe.Pointer {
 // makeStrong returns the handle's object, or nil if it is dead.
 //
 //go:linkname makeStrong
-func makeStrong(handle unsafe.Pointer) unsafe.Pointer { return watchedObject((*watch)(handle)) }
+func makeStrong(handle unsafe.Pointer) unsafe.Pointer {
+	if !isOnHeap(handle) {
+		return handle
+	}
+	return watchedObject((*watch)(handle))
+}

@@ -1,0 +1,21 @@
+#include "heap/tags.h"
+
+namespace vole::heap {
+
+Granule start_of(Granule granule) {
+  for (;; --granule) {
+    const Tags kinds = kinds_in(tags_up_to(granule));
+    if (kinds >> last_tag_shift != inside) return granule;
+    if (kinds == 0) granule = first_in_block(granule);
+  }
+}
+
+Granule end_of(Granule granule) {
+  for (;;) {
+    const Tags kinds = kinds_in(tags_from(++granule));
+    if ((kinds & kind_mask) != inside) return granule;
+    if (kinds == 0) granule = last_in_block(granule);
+  }
+}
+
+}  // namespace vole::heap
