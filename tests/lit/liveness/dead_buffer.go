@@ -25,13 +25,23 @@ func send(b []byte, depth int) int {
 	return send(b, depth-1) + int(b[depth])
 }
 
+// The header keeps the pointer clear of the small values that later take this one's place in the frame.
+type packet struct {
+	header  [4]int
+	payload []byte
+}
+
 //go:noinline
-func process(n int) int { return send(make([]byte, n), 4) }
+func process(p *packet, n int) int {
+	p.payload = make([]byte, n)
+	return send(p.payload, 4)
+}
 
 func main() {
 	go func() {
 		for n := range jobs {
-			results <- process(n)
+			var p packet
+			results <- process(&p, n)
 		}
 	}()
 	go func() {
