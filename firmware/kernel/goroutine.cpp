@@ -88,9 +88,13 @@ void count_goroutine(int change) {
     copy_frames(goroutine.frames, bottom, bytes);
     return;
   }
-  // A handler or another thread may deliver a value to the slot during the copy.
+  // A handler or another thread may deliver a value to the slot during the copy. It sets the flag before it
+  // writes, so the flag must not be cleared while the other core is between the two.
   for (;;) {
-    goroutine.slot_written = false;
+    {
+      const LockIf lock(two_cores());
+      goroutine.slot_written = false;
+    }
     copy_frames(goroutine.frames, bottom, bytes);
     const Lock lock;
     if (goroutine.slot_written) continue;
