@@ -61,7 +61,8 @@ class Player {
     const uint32_t way = random_below(4);
     if (way != 0) free(block.bytes);
     if (way == 0) {
-      block.bytes = static_cast<uint8_t*>(realloc(block.bytes, size));
+      void* resized = realloc(block.bytes, size);
+      block.bytes = static_cast<uint8_t*>(resized);
       expect_filled(block.bytes, size < block.size ? size : block.size, block.fill);
     } else if (way == 1) {
       block.bytes = static_cast<uint8_t*>(calloc(size, 1));
