@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 NINJA = ninja -C build -j $(JOBS)
 
-.PHONY: all demo test lint sanitize random fuzz bench install packages clean
+.PHONY: all demo test lint sanitize random explore fuzz bench install packages clean
 
 all: configure-build
 	$(NINJA) vole
@@ -38,6 +38,11 @@ PROGRAMS ?= 2000
 random: configure-test
 	$(NINJA) random
 	build/bin/vole-random -seed=$(SEED) -programs=$(PROGRAMS) -jobs=$(JOBS)
+
+# The kernel and the collector, cut into at each instruction.
+explore: configure-test
+	$(NINJA) explore
+	build/bin/vole-explore -seed=$(SEED) -jobs=$(JOBS)
 
 # Each fuzzer in turn, under the sanitizers.
 FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.cpp)))

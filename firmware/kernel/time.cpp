@@ -1,6 +1,7 @@
 #include "kernel/time.h"
 
 #include "kernel/clock.h"
+#include "kernel/inspection.h"
 #include "kernel/scheduler.h"
 
 namespace vole {
@@ -40,6 +41,8 @@ class TimerTree {
  public:
   [[nodiscard]] bool empty() const { return root_ == nullptr && loose_ == nullptr && newcomer_ == nullptr; }
   [[nodiscard]] bool has_note() const { return has_note_; }
+  [[nodiscard]] const Timer* root() const { return root_; }
+  [[nodiscard]] const Timer* loose() const { return loose_; }
 
   // The rest of the note, in order: merge the loose tree, merge the newcomer, and set the alarm for it.
   [[gnu::always_inline]] void take_step() {
@@ -133,6 +136,9 @@ constinit static TimerTree timers;
 }
 
 bool any_timer_pending() { return !timers.empty(); }
+
+const Timer* inspection::first_timer() { return timers.root(); }
+const Timer* inspection::first_loose_timer() { return timers.loose(); }
 
 void Timer::start_locked(Duration deadline, Runnable& task) {
   vole_uses_wakers = true;

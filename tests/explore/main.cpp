@@ -27,7 +27,7 @@ struct Options {
   std::string vole = VOLE_PROGRAM;
   std::string target;
   std::string program;
-  std::string scenario;
+  std::string scenarios;
   uint32_t jobs = std::max(1U, std::thread::hardware_concurrency());
   bool verbose = false;
   Plan plan;
@@ -50,7 +50,7 @@ Options parse_options(const std::string& own_path, const cli::Arguments& argumen
   cli::Flags flags("explore", "", "Cuts into the kernel at each instruction. Exits with 1 after a failure.");
   flags.add_choice("target", targets, "only this board", options.target);
   flags.add_choice("program", programs, "only this firmware", options.program);
-  flags.add("scenario", "NAME", "only this scenario, or this group of them, such as timer", options.scenario);
+  flags.add("scenario", "NAMES", "only these scenarios or groups, as timer/ticker,sync", options.scenarios);
   flags.add("variant", "N", "only this variant",
             [&](const auto& text) { plan.variant = parse_number(text, 0); });
   flags.add("cuts", "CUTS", "only this interleaving, such as thread1@120,delay@35",
@@ -59,8 +59,10 @@ Options parse_options(const std::string& own_path, const cli::Arguments& argumen
             [&](const auto& text) { plan.seed = parse_number(text, 0); });
   flags.add("one-in", "N", "try a seeded one in N of the single cuts (default 1)",
             [&](const auto& text) { plan.one_in = parse_number(text, 1); });
-  flags.add("pairs", "N", "second cuts to try after each of those (default 1)",
+  flags.add("pairs", "N", "pairs of cuts to try for each 100 of those (default 20)",
             [&](const auto& text) { plan.pairs = parse_number(text, 0); });
+  flags.add("longest", "N", "sample the loops of a body of more instructions (default 25000)",
+            [&](const auto& text) { plan.longest = parse_number(text, 0); });
   flags.add("jobs", "N", "images at a time", [&](const auto& text) { options.jobs = parse_number(text, 1); });
   flags.add("vole", "PATH", "the program to test, if not the one of this build", options.vole);
   flags.add_switch("v", "print each scenario's counts", options.verbose);
@@ -120,12 +122,18 @@ std::string repeating(const Options& options, const Job& job, const std::string&
   return options.vole == VOLE_PROGRAM ? command : command + " -vole=" + options.vole;
 }
 
+bool is_chosen(const Options& options, llvm::StringRef scenario) {
+  return options.scenarios.empty() ||
+         llvm::any_of(llvm::split(options.scenarios, ','), [&](llvm::StringRef name) {
+           return name == scenario || name == scenario.split('/').first;
+         });
+}
+
 void explore_image(const Options& options, const Job& job) {
   Search search(job.chip.machine, build_firmware(options.vole, job.chip, job.program), options.plan);
   for (uint32_t index = 0; index < search.scenarios().size(); ++index) {
     const std::string& name = search.scenarios()[index].name;
-    if (!options.scenario.empty() && name != options.scenario && !name.starts_with(options.scenario + "/"))
-      continue;
+    if (!is_chosen(options, name)) continue;
     const std::clock_t start = std::clock();
     const Outcome outcome = search.explore(index);
     if (outcome.singles + outcome.pairs == 0) continue;
@@ -167,7 +175,7 @@ int run(const Options& options) {
   for (const Program& program : all_programs())
     for (const Chip& chip : all_chips())
       if ((options.target.empty() || options.target == chip.target) &&
-          (options.program.empty() || options.program == program.name))
+          (options.program.empty() ? !program.is_faulty : options.program == program.name))
         jobs.emplace_back(chip, program);
 
   size_t running = 0;

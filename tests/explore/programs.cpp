@@ -19,12 +19,13 @@ const std::vector<Chip>& all_chips() {
 
 const std::vector<Program>& all_programs() {
   static const std::vector<Program> programs{
-      {"go-threads", "go", {"-tags=handlers,threads"}},
-      {"go-handlers", "go", {"-tags=handlers"}},
-      {"go-alone", "go", {}},
-      {"cpp-threads", "cpp", {"-cflags=-DEXPLORE_CORES=VOLE_CORES"}},
-      {"cpp-handlers", "cpp", {"-cflags=-DEXPLORE_CORES=0"}},
-      {"freertos", "freertos", {"-cflags=-DEXPLORE_CORES=1"}},
+      {.name = "go-threads", .folder = "go", .tags = "handlers,threads"},
+      {.name = "go-handlers", .folder = "go", .tags = "handlers"},
+      {.name = "go-alone", .folder = "go"},
+      {.name = "cpp-threads", .folder = "cpp"},
+      {.name = "cpp-handlers", .folder = "cpp", .cflags = "-DEXPLORE_CORES=0"},
+      {.name = "freertos", .folder = "freertos", .cflags = "-DEXPLORE_CORES=1"},
+      {.name = "faults", .folder = "faults", .is_faulty = true},
   };
   return programs;
 }
@@ -35,7 +36,8 @@ std::string build_firmware(const std::string& vole, const Chip& chip, const Prog
   const std::string output =
       fs::temp_directory_path() / ("vole-explore-" + std::to_string(getpid()) + ".elf");
   std::vector<std::string> command{vole, "build", "-target=" + chip.target, "-serial=none", "-o", output};
-  append(command, program.flags);
+  // The checks of invariants read private members.
+  append(command, {"-tags=" + program.tags, "-cflags=-fno-access-control " + program.cflags});
   if (program.folder == "go") {
     command.push_back(root / "go");
   } else {
@@ -45,7 +47,7 @@ std::string build_firmware(const std::string& vole, const Chip& chip, const Prog
     command.insert(command.end(), sources.begin(), sources.end());
     command.push_back(root / "harness.cpp");
   }
-  append(command, {root / "probe.cpp", root / "invariants.cpp"});
+  append(command, {root / "probe.cpp", root / "kernel_invariants.cpp", root / "heap_invariants.cpp"});
   const ProcessResult result = run_process(command);
   if (result.status != 0) throw Error("the scenarios do not build:\n" + result.errors);
   std::string elf = read_file(output);

@@ -16,7 +16,9 @@ struct Chip {
 struct Program {
   std::string name;
   std::string folder;
-  std::vector<std::string> flags;
+  std::string tags;
+  std::string cflags;
+  bool is_faulty = false;  // It tests the explorer itself, and runs only when it is named.
 };
 
 const std::vector<Chip>& all_chips();

@@ -4,6 +4,7 @@
 #include "search.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "debug/trace_filter.h"
@@ -44,25 +45,34 @@ Outcome Search::explore(uint32_t scenario) {
 void Search::sweep() {
   // First comes the run with no cut, so that a scenario which always fails is reported as that.
   place_.save();
-  board_.run(UINT64_MAX);
+  const uint64_t length = board_.run(UINT64_MAX);
   conclude({});
   place_.restore();
   if (std::ranges::none_of(all_cuts(), [&](const Cut& cut) { return board_.allows(cut); })) return;
 
+  // The cost grows with the square of a window's length, and a long one is mostly loops.
+  constexpr uint64_t later_rounds_tried = 1000;
+  std::unordered_set<uint32_t> visited;
   for (uint64_t place = 0; !outcome_.failure; ++place) {
-    bool saved = false;
-    for (Cut cut : all_cuts()) {
-      if (outcome_.failure || !board_.allows(cut) || board_.puts_off(cut)) continue;
-      if (random_() % plan_.one_in != 0) continue;
-      if (!std::exchange(saved, true)) place_.save();
-      cut.after = place;
-      try_cut(cut);
-      place_.restore();
-    }
+    if (length <= plan_.longest || visited.insert(board_.cores().front()->next_pc()).second ||
+        random_() % length < later_rounds_tried)
+      try_cuts_at(place);
     if (board_.run(1) == 0) break;
   }
   // Two cores take shorter turns in the walk than in the first run, so the walk can fail by itself.
   if (board_.failed() && !outcome_.failure) conclude({{.kind = Cut::Kind::swap, .after = UINT32_MAX}});
+}
+
+void Search::try_cuts_at(uint64_t place) {
+  bool saved = false;
+  for (Cut cut : all_cuts()) {
+    if (outcome_.failure || !board_.allows(cut) || board_.puts_off(cut) || random_() % plan_.one_in != 0)
+      continue;
+    if (!std::exchange(saved, true)) place_.save();
+    cut.after = place;
+    try_cut(cut);
+    place_.restore();
+  }
 }
 
 void Search::try_cut(const Cut& first) {
@@ -70,7 +80,8 @@ void Search::try_cut(const Cut& first) {
   const uint64_t instructions_left = board_.run(UINT64_MAX);
   const uint64_t instructions_alone = board_.instructions_alone();
   conclude({first});
-  for (uint32_t pair = 0; pair < plan_.pairs && instructions_left != 0 && !outcome_.failure; ++pair) {
+  const uint64_t pairs = (plan_.pairs + (random_() % 100)) / 100;
+  for (uint64_t pair = 0; pair < pairs && instructions_left != 0 && !outcome_.failure; ++pair) {
     place_.restore();
     try_pair(first, instructions_left, instructions_alone);
   }

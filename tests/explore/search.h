@@ -15,7 +15,9 @@ namespace vole::explore {
 struct Plan {
   uint32_t seed = 0;
   uint32_t one_in = 1;  // Of the single cuts, a seeded one in this many is tried.
-  uint32_t pairs = 1;   // Each of those is tried again with this many second cuts.
+  uint32_t pairs = 20;  // So many in a hundred of those are tried again with a second cut.
+  // In a window of more instructions than this, only a sample of the later rounds of loops is cut into.
+  uint32_t longest = 25'000;
   std::optional<uint32_t> variant;
   std::optional<Cuts> cuts;  // The only interleaving to try.
 };
@@ -44,6 +46,7 @@ class Search {
 
  private:
   void sweep();
+  void try_cuts_at(uint64_t place);
   void try_cut(const Cut& first);
   void try_pair(const Cut& first, uint64_t instructions_left, uint64_t instructions_alone);
   std::string replay(const Cuts& cuts);

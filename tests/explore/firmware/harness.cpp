@@ -36,6 +36,7 @@ void race_with(uint32_t window, Action body, std::initializer_list<Intrusion> ot
   explore_write(Register::close, 0);
   scribble();
   while (unfinished != 0) block(finished.wait());
+  check_waiters_left();
 }
 
 #if EXPLORE_CORES > 0
@@ -118,6 +119,8 @@ int main() {
   for (uint32_t index = explore_read(Register::scenario); index != 0; --index) chosen = chosen->next;
   variant = explore_read(Register::variant);
   chosen->run();
+  if (vole::any_timer_pending()) vole::block(vole::sleep(beat));  // A time slice may have to run out.
   explore_check_at_rest();
+  explore_check_c_heap();
   explore_write(Register::pass, 0);
 }

@@ -5,7 +5,7 @@
 
 #include <initializer_list>
 
-#include "kernel/system.h"
+#include "invariants.h"
 #include "kernel/time.h"
 #include "probe.h"
 
@@ -64,10 +64,6 @@ void race_timed(Action body, std::initializer_list<Intrusion> others = {});
 
 // For an action in a handler that would have to wait: has it run again once all is quiet.
 void retry();
-
-inline void expect(bool holds, const char* failure) {
-  if (!holds) fatal(failure);
-}
 
 // Overwrites the stack below its caller, so that a pointer left to an operation that has ended shows.
 void scribble();

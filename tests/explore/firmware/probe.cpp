@@ -1,6 +1,7 @@
 #include "probe.h"
 
 #include "chip.h"
+#include "invariants.h"
 #include "kernel/cpu.h"
 #include "kernel/system.h"
 #include "platform.h"

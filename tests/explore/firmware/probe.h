@@ -22,9 +22,4 @@ int explore_boundary_from(const char* address);
 
 // Each harness provides this. The handler calls it, with `in_handler` or `in_thread`.
 void explore_intrude(unsigned intrusion, uint32_t context);
-
-// invariants.cpp: these stop the program if the kernel's structures are damaged. The first holds wherever the
-// kernel's lock is free, and the second once a scenario has ended.
-void explore_check_running();
-void explore_check_at_rest();
 }

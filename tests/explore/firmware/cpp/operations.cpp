@@ -1,5 +1,6 @@
 // The kernel's operations in C++, as a thread blocks for them, as a task awaits them, and as they are
 // abandoned.
+// lint: -fno-access-control
 #include <atomic>
 
 #include "../harness.h"
@@ -13,7 +14,14 @@
 namespace vole::explore {
 namespace {
 
-using Numbers = Channel<uint32_t, 1>;
+// These have their lists of waiters checked throughout the race.
+struct Numbers : Channel<uint32_t, 1> {
+  Numbers() { watch(waiters_[0]), watch(waiters_[1]); }
+};
+
+struct WatchedSignal : Signal {
+  WatchedSignal() { watch(polling_); }
+};
 
 void send(Numbers& channel, uint32_t value) {
   if (!in_interrupt()) return block(channel.send(value));
@@ -45,6 +53,8 @@ void block_either_way(Op operation) {
 struct Guarded {
   Mutex mutex;
   volatile uint32_t count = 0;
+
+  Guarded() { watch(mutex.waiters_); }
 
   void add_and_unlock() {
     count = count + 1;
@@ -149,7 +159,7 @@ const Scenario select_channels("cpp/select", 1, [] {
 
 const Scenario join_waits("cpp/join", 1, [] {
   Numbers channel;
-  Signal signal;
+  WatchedSignal signal;
   race_timed(
       [&] {
         expect(std::get<0>(block(join(channel.receive(), signal.wait(), sleep(beat)))) == 1,
@@ -160,7 +170,7 @@ const Scenario join_waits("cpp/join", 1, [] {
 });
 
 const Scenario signal_wake("cpp/signal-wake", 2, [] {
-  Signal signal;
+  WatchedSignal signal;
   std::atomic<int> wakes = 0;
   const auto wake = [&] {
     ++wakes;
@@ -175,14 +185,14 @@ const Scenario signal_wake("cpp/signal-wake", 2, [] {
 });
 
 const Scenario signal_abandoned("cpp/signal-abandoned", 1, [] {
-  Signal signal;
+  WatchedSignal signal;
   bool woken = false;
   race_timed([&] { woken = block(with_timeout(signal.wait(), beat)); }, {anywhere([&] { signal.wake(); })});
   expect(woken != block(with_timeout(signal.wait(), microseconds(50))), "a wake was lost, or came twice");
 });
 
 const Scenario signal_timed_waiters("cpp/signal-two-timed-waiters", 1, [] {
-  Signal signal;
+  WatchedSignal signal;
   std::atomic<int> woken = 0;
   const auto wait = [&] { woken += block(with_timeout(signal.wait(), beat)) ? 1 : 0; };
   race_timed(wait, {threaded(wait), anywhere([&] { signal.wake(); })});

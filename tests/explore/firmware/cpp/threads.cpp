@@ -65,7 +65,10 @@ const Scenario own_state("thread/own-state", 1, [] {
 
 const Scenario shared_pointers("thread/shared-pointer", 1, [] {
   const auto owner = std::make_shared<int>(1);
-  const auto copy = [&] { expect(*std::shared_ptr<int>(owner) == 1, "a shared object was freed"); };
+  const auto copy = [&] {
+    const std::shared_ptr<int> other = owner;  // NOLINT(performance-unnecessary-copy-initialization)
+    asm volatile("" ::"r"(&other) : "memory");
+  };
   race(copy, {threaded(copy), threaded(copy)});
   expect(owner.use_count() == 1, "a shared pointer lost count");
 });

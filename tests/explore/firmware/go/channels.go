@@ -2,12 +2,15 @@
 
 package main
 
-import "runtime"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // Where a scenario has several variants, the variant is the channel's capacity.
 var channelScenarios = []scenario{
 	{"channel/receive", 3, func() {
-		c := make(chan message, variant)
+		c := newChannel(variant)
 		var got [2]message
 		race(func() { got[0] = <-c; got[1] = <-c },
 			anywhere(func() { send(c, numbered(1)) }),
@@ -29,7 +32,7 @@ var channelScenarios = []scenario{
 		expectUnused(c)
 	}},
 	{"channel/send-to-waiting-receivers", 2, func() {
-		c := make(chan message, variant)
+		c := newChannel(variant)
 		var got [3]message
 		for i := range got {
 			park(func() { got[i] = <-c })
@@ -58,7 +61,7 @@ var channelScenarios = []scenario{
 		expectUnused(c)
 	}},
 	{"channel/last-free-cell", 1, func() {
-		c := make(chan message, 2)
+		c := newChannel(2)
 		c <- numbered(9)
 		var sent [3]bool
 		attempt := func(i int) func() { return func() { sent[i] = trySend(c, numbered(uint32(i))) } }
@@ -76,7 +79,7 @@ var channelScenarios = []scenario{
 		expectUnused(c)
 	}},
 	{"channel/length", 1, func() {
-		c := make(chan message, 2)
+		c := newChannel(2)
 		look := func() { expect(len(c) >= 1 && len(c) <= 2 && cap(c) == 2, "len is out of range") }
 		c <- numbered(1)
 		race(func() {
@@ -87,7 +90,7 @@ var channelScenarios = []scenario{
 		}, anywhere(look))
 	}},
 	{"channel/close-wakes-receivers", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var open [3]bool
 		got := [3]message{numbered(1), numbered(1), numbered(1)}
 		wait := func(i int) func() { return func() { got[i], open[i] = <-c } }
@@ -109,7 +112,7 @@ var channelScenarios = []scenario{
 		expect(received == variant, "closing lost a buffered value")
 	}},
 	{"channel/close-while-sending", 2, func() {
-		c := make(chan message, variant)
+		c := newChannel(variant)
 		var got, left message
 		var refused bool
 		race(func() { refused = panics(func() { c <- numbered(1) }) },
@@ -133,7 +136,7 @@ var channelScenarios = []scenario{
 		expect(arrived+count(refused[:]...) == variant+2, "a send must panic or arrive")
 	}},
 	{"channel/close-twice", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var refused [2]bool
 		park(func() { <-c })
 		attempt := func(i int) func() { return func() { refused[i] = panics(func() { close(c) }) } }
@@ -141,7 +144,7 @@ var channelScenarios = []scenario{
 		expect(count(refused[:]...) == 1, "not exactly one close panicked")
 	}},
 	{"channel/request-and-reply", 2, func() {
-		requests, replies := make(chan message, variant), make(chan message, variant)
+		requests, replies := newChannel(variant), newChannel(variant)
 		serve := func() { replies <- numbered((<-requests).number() + 10) }
 		race(func() {
 			for n := range uint32(2) {
@@ -153,13 +156,13 @@ var channelScenarios = []scenario{
 		expectUnused(replies)
 	}},
 	{"goroutine/start-and-end", 1, func() {
-		done := make(chan message, 3)
+		done := newChannel(3)
 		start := func(n uint32) func() { return func() { startOnThread(func() { done <- numbered(n) }) } }
 		race(func() { start(1)(); go func() { done <- numbered(2) }(); runtime.Gosched() }, threaded(start(3)))
 		expectEachOnce([]message{<-done, <-done, <-done})
 	}},
 	{"goroutine/yield-and-exit", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var got [2]message
 		for i := range got {
 			park(func() {
@@ -175,9 +178,23 @@ var channelScenarios = []scenario{
 	}},
 }
 
+//export explore_watch_channel
+func watchChannel(c unsafe.Pointer)
+
+// The kernel's checks go on reading these after the scenario has dropped them.
+var watchedChannels []chan message
+
+// newChannel makes one whose queues are checked at each cut and at the end.
+func newChannel(capacity int) chan message {
+	c := make(chan message, capacity)
+	watchedChannels = append(watchedChannels, c)
+	watchChannel(rawChannel(c))
+	return c
+}
+
 // filled returns a full channel of the messages numbered from 1.
 func filled(capacity int) chan message {
-	c := make(chan message, capacity)
+	c := newChannel(capacity)
 	for n := range uint32(capacity) {
 		c <- numbered(n + 1)
 	}

@@ -18,7 +18,7 @@ type node struct {
 
 // Stores to these are not optimised away, and go through the write barrier.
 var (
-	roots   [2]*node
+	roots   [3]*node
 	garbage []byte
 )
 
@@ -87,14 +87,16 @@ var heapScenarios = []scenario{
 		race(intern(0), threaded(intern(1)))
 		expect(handles[0] == handles[1] && handles[0].Value().number() == 1, "equal values got two handles")
 	}},
-	{"collection/pointer-moves", 2, func() {
-		holder := new(node)
-		roots[0] = holder
-		places := [2]**node{&holder.next, &roots[1]}
-		from, to := places[variant], places[1-variant]
-		w := watch(from)
-		race(runtime.GC, anywhere(func() { *to, *from = *from, nil }))
-		w.expectKept()
+	{"collection/pointers-move", 1, func() {
+		holders := [2]*node{new(node), new(node)}
+		roots[2] = &node{next: holders[0]}
+		outward, inward := watch(&holders[0].next), watch(&roots[1])
+		race(runtime.GC,
+			anywhere(func() { roots[0], holders[0].next = holders[0].next, nil }),
+			anywhere(func() { holders[1].next, roots[1] = roots[1], nil }))
+		outward.expectKept()
+		inward.expectKept()
+		runtime.KeepAlive(holders)
 	}},
 	{"collection/pointer-through-channel", 1, func() {
 		c := make(chan *node, 1)
@@ -116,16 +118,20 @@ var heapScenarios = []scenario{
 		settle()
 		w.expectKept()
 	}},
-	{"collection/pointer-onto-thread-stack", 1, func() {
-		w := watch(&roots[0])
+	{"collection/pointers-onto-thread-stacks", 1, func() {
+		first, second := watch(&roots[0]), watch(&roots[1])
 		collected := make(chan bool)
-		race(func() { runtime.GC(); close(collected) }, threaded(func() {
-			n := roots[0]
-			roots[0] = nil
-			<-collected
-			roots[1] = n
-		}))
-		w.expectKept()
+		hold := func(root **node) func() {
+			return func() {
+				n := *root
+				*root = nil
+				<-collected
+				*root = n
+			}
+		}
+		race(func() { runtime.GC(); close(collected) }, threaded(hold(&roots[0])), threaded(hold(&roots[1])))
+		first.expectKept()
+		second.expectKept()
 	}},
 	{"collection/allocation", 2, func() {
 		if variant == 1 {
@@ -150,16 +156,16 @@ var heapScenarios = []scenario{
 		w.expectKept()
 	}},
 	// A pending timer is a root. A mark that outlasts one collection would keep the next from scanning it.
-	{"collection/timer-starts-or-stops", 2, func() {
-		w := watch(&roots[0])
-		t := timerFor(roots[0])
-		roots[0] = nil
-		actions := [2]func(){func() { t.Stop() }, func() { t.Reset(time.Hour) }}
-		actions[1-variant]()
-		race(runtime.GC, anywhere(actions[variant]))
+	{"collection/timers-start-and-stop", 1, func() {
+		first, second := watch(&roots[0]), watch(&roots[1])
+		running, stopped := timerFor(roots[0]), timerFor(roots[1])
+		roots[0], roots[1] = nil, nil
+		stopped.Stop()
+		race(runtime.GC, anywhere(func() { running.Stop() }), anywhere(func() { stopped.Reset(time.Hour) }))
 		runtime.GC()
-		w.expectKept()
-		t.Stop()
+		first.expectKept()
+		second.expectKept()
+		expect(!running.Stop() && stopped.Stop(), "a timer forgot its setting")
 	}},
 	{"collection/weak-pointer-is-read", 1, func() {
 		w := watch(&roots[0])

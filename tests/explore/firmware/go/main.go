@@ -44,6 +44,9 @@ func readProbe(register uint32) uint32
 //export explore_check_at_rest
 func checkKernelAtRest()
 
+//export explore_check_heap
+func checkHeap()
+
 type scenario struct {
 	name     string
 	variants int
@@ -120,8 +123,9 @@ func aside(run func()) {
 }
 
 func main() {
-	groups := [...][]scenario{valueScenarios, channelScenarios, selectScenarios, timerScenarios, syncScenarios,
-		heapScenarios}
+	const values, heap = 0, 5
+	groups := [...][]scenario{values: valueScenarios, channelScenarios, selectScenarios, timerScenarios,
+		syncScenarios, heap: heapScenarios}
 	for _, group := range groups {
 		for _, each := range group {
 			print(each.name)
@@ -133,23 +137,24 @@ func main() {
 	time.Sleep(time.Millisecond)
 	writeProbe(probeReady, 0)
 
-	index := int(readProbe(probeScenario))
+	group, index := 0, int(readProbe(probeScenario))
+	for ; index >= len(groups[group]); group++ {
+		index -= len(groups[group])
+	}
 	variant = int(readProbe(probeVariant))
 	goroutines := runtime.NumGoroutine()
-	for number, group := range groups {
-		if index >= 0 && index < len(group) {
-			if number == 0 {
-				group[index].run() // These are about main's own frames.
-			} else {
-				aside(group[index].run)
-			}
-		}
-		index -= len(group)
+	if run := groups[group][index].run; group == values {
+		run() // These are about main's own frames.
+	} else {
+		aside(run)
 	}
 	if runtime.NumGoroutine() != goroutines {
 		time.Sleep(beat)
 	}
 	expect(runtime.NumGoroutine() == goroutines, "a goroutine is left waiting")
 	checkKernelAtRest()
+	if group == heap {
+		checkHeap()
+	}
 	writeProbe(probePass, 0)
 }

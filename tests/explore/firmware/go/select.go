@@ -6,7 +6,7 @@ import "time"
 
 var selectScenarios = []scenario{
 	{"select/receive-either", 2, func() {
-		a, b := make(chan message, variant), make(chan message, variant)
+		a, b := newChannel(variant), newChannel(variant)
 		var got [2]message
 		race(func() { got[0] = either(a, b); got[1] = either(a, b) },
 			anywhere(func() { send(a, numbered(1)) }),
@@ -16,7 +16,7 @@ var selectScenarios = []scenario{
 		expectUnused(b)
 	}},
 	{"select/send-either", 1, func() {
-		a, b := make(chan message), make(chan message)
+		a, b := newChannel(0), newChannel(0)
 		var got [2]message
 		var tookA [2]bool
 		race(func() {
@@ -34,7 +34,7 @@ var selectScenarios = []scenario{
 		expectUnused(b)
 	}},
 	{"select/both-ways-against-select", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var got [2]message
 		meet := func(i int) func() {
 			return func() {
@@ -49,7 +49,7 @@ var selectScenarios = []scenario{
 		expectUnused(c)
 	}},
 	{"select/crossed-against-select", 1, func() {
-		a, b := make(chan message), make(chan message)
+		a, b := newChannel(0), newChannel(0)
 		var got [2]message
 		meet := func(i int, out, in chan message) func() {
 			return func() {
@@ -65,7 +65,7 @@ var selectScenarios = []scenario{
 		expectUnused(b)
 	}},
 	{"select/losers-leave-their-queues", 1, func() {
-		a, b := make(chan message), make(chan message)
+		a, b := newChannel(0), newChannel(0)
 		var got [3]message
 		for i := range got {
 			park(func() { got[i] = either(a, b) })
@@ -79,7 +79,7 @@ var selectScenarios = []scenario{
 		expectUnused(b)
 	}},
 	{"select/same-channel-twice", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var got [2]message
 		race(func() { got[0] = either(c, c); got[1] = either(nil, c) },
 			anywhere(func() { send(c, numbered(1)) }),
@@ -88,7 +88,7 @@ var selectScenarios = []scenario{
 		expectUnused(c)
 	}},
 	{"select/close-or-value", 1, func() {
-		values, quit := make(chan message), make(chan message)
+		values, quit := newChannel(0), newChannel(0)
 		var got message
 		var sent bool
 		race(func() { got = either(values, quit) },
@@ -98,7 +98,7 @@ var selectScenarios = []scenario{
 		expectUnused(values)
 	}},
 	{"select/default", 1, func() {
-		a, b := filled(1), make(chan message, 1)
+		a, b := filled(1), newChannel(1)
 		var got [3]message
 		race(func() {
 			select {
@@ -115,7 +115,7 @@ var selectScenarios = []scenario{
 		expect(sum == 3, "a value was lost, or came twice")
 	}},
 	{"select/receive-or-timeout", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var got message
 		var sent bool
 		start := time.Now()
@@ -131,7 +131,7 @@ var selectScenarios = []scenario{
 		expectUnused(c)
 	}},
 	{"select/send-or-timeout", 1, func() {
-		c := make(chan message)
+		c := newChannel(0)
 		var got message
 		var sent bool
 		limit := time.After(beat)

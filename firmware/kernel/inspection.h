@@ -1,0 +1,14 @@
+// The roots of the kernel's private structures, for a test that checks their invariants. The kernel calls
+// none of these, so they cost other programs nothing. All need the lock.
+#pragma once
+
+#include "kernel/executor.h"
+#include "kernel/time.h"
+
+namespace vole::inspection {
+
+// The timers' tree, and the one that is still to be merged with it. Either may be null.
+const Timer* first_timer();
+const Timer* first_loose_timer();
+
+}  // namespace vole::inspection
