@@ -9,6 +9,7 @@
 
 #include "codegen/go/float_to_integer.h"
 #include "codegen/kernel.h"
+#include "codegen/shared_slots.h"
 #include "codegen/stages.h"
 
 namespace vole::codegen {
@@ -144,6 +145,7 @@ void Optimizer::finish(llvm::Module& module) {
   shorten_float_conversions(module, state_->machine);
   if (state_->optimization == Optimization::none) {
     state_->run(module, "always-inline,globaldce");
+    share_stack_slots(module);
     return;
   }
   // Rotation copies a loop's test, and unrolling its body. Both look at each function's size attributes.
