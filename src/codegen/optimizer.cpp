@@ -9,6 +9,8 @@
 
 #include "codegen/go/float_to_integer.h"
 #include "codegen/kernel.h"
+#include "codegen/local_registers.h"
+#include "codegen/long_functions.h"
 #include "codegen/shared_slots.h"
 #include "codegen/stages.h"
 
@@ -128,8 +130,10 @@ void Optimizer::simplify(llvm::Module& module) {
     });
     return;
   }
+  promote_in_long_functions(module);
+  state_->run(module, before_inlining);
+  cut_long_functions(module);
   state_->run(module, [&](llvm::PassBuilder& builder, llvm::ModulePassManager& passes) {
-    llvm::cantFail(builder.parsePassPipeline(passes, spell_out(before_inlining)));
     llvm::ModuleInlinerWrapperPass inliner(state_->inline_limits(), /*MandatoryFirst=*/false, {},
                                            llvm::InliningAdvisorMode::Default, /*MaxDevirtIterations=*/2);
     inliner.addModulePass(llvm::RequireAnalysisPass<llvm::ProfileSummaryAnalysis, llvm::Module>());
