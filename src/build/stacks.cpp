@@ -23,7 +23,9 @@ Stack main_stack(const Options& options, const codegen::StackBounds& bounds, uin
   const codegen::StackBound goroutines = bounds.goroutines.value_or(codegen::StackBound{.bytes = 0});
   if (!options.stack_size_given && bounds.main.bytes && goroutines.bytes) {
     main_part = bounds.goroutines ? std::min(*bounds.main.bytes, 512U) : 0;
-    return {std::max(*bounds.main.bytes, main_part + *goroutines.bytes)};
+    // A fault that comes this near to the end is reported as an overflow.
+    constexpr uint32_t margin = 32;
+    return {std::max(*bounds.main.bytes, main_part + *goroutines.bytes) + margin};
   }
   main_part = main_part_of(size);
   switch (main_stack_of(options)) {

@@ -60,6 +60,7 @@ CallGraph::CallGraph(const StackFacts& facts, std::string_view elf)
   for (auto [index, routine] : llvm::enumerate(routines)) {
     Node& node = nodes[index];
     for (size_t list : node.pointer_calls) node.callees.insert(first_list + list);
+    for (const std::string& name : node.direct_calls) node.callees.insert_range(named({name}));
     if (routine.makes_system_call) node.callees.insert(system_call);
     if (routine.calls_through_pointer && node.is_precompiled) {
       node.callees.insert(llvm::any_of(routine.names, is_stream_function) ? stream_methods : known_to_c);
@@ -100,6 +101,7 @@ void CallGraph::describe(size_t index, const StackFacts& facts) {
     } else {
       node.frame = known->second.frame;
       node.pointer_calls = known->second.pointer_calls;
+      node.direct_calls = known->second.direct_calls;
     }
   }
   // LLVM's figure leaves out the arguments of a large call, and what inline assembly pushes.

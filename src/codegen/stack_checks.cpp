@@ -150,6 +150,7 @@ class Checker {
     }
     for (const char* hook : stack_hooks)
       module_.getFunction(hook)->setLinkage(llvm::GlobalValue::InternalLinkage);
+    for (const llvm::Function& function : module_) note_direct_calls(function);
     return std::move(facts_);
   }
 
@@ -181,6 +182,14 @@ class Checker {
       if (tag_of(instruction).empty() || tag_of(instruction) == c_tag)
         facts_.lists_of_c.insert(entry->second);
       if (tag_of(instruction) == driver_tag) facts_.lists_of_drivers.insert(entry->second);
+    }
+  }
+
+  void note_direct_calls(const llvm::Function& function) {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (call && llvm::isa<llvm::GlobalValue>(call->getCalledOperand()) && call->getIntrinsicID() == 0)
+        facts_of(function).direct_calls.insert(call->getCalledOperand()->getName().str());
     }
   }
 

@@ -20,6 +20,8 @@ struct StackFacts {
     bool runs_deferred = false;      // Calls what is in `pending`.
     uint32_t most_active_calls = 0;  // If it is in a ring that cannot turn more often than this.
     std::set<size_t> pointer_calls;  // Indexes `target_lists`.
+    // To save space, LLVM loads the address of a function that is called often, and calls through a register.
+    std::set<std::string> direct_calls;
   };
 
   std::map<std::string, Function> functions;

@@ -24,8 +24,11 @@ constexpr uint32_t base_selects_region = 1 << 4;
   mpu.control = enable_over_default_map;
 }
 
-// A push that faults leaves the stack pointer this far above the end at most.
-constexpr uintptr_t largest_push = 128;
+// A push that faults leaves the stack pointer as it was, at most 64 bytes above the end, and the CPU then
+// puts at least 32 bytes below it. The build leaves this much free in a stack that it has sized.
+constexpr uintptr_t room_after_failed_push = 32;
+// What the report needs of the interrupt stack.
+constexpr uintptr_t room_for_report = 256;
 
 [[noreturn]] void explain_fault(uintptr_t process_stack, uintptr_t handler_stack, uint32_t exception_return) {
   constexpr uint32_t came_from_thread = 1 << 2;
@@ -35,7 +38,7 @@ constexpr uintptr_t largest_push = 128;
   const char* limit = in_thread ? thread_stack_limit() : interrupt_stack_limit();
   // The other threads' stacks have no guard to fault in.
   const bool has_guard = !vole_uses_threads || !in_thread || limit == vole_main_stack_limit;
-  if (frame < reinterpret_cast<uintptr_t>(limit) + (has_guard ? largest_push : 0))
+  if (frame < reinterpret_cast<uintptr_t>(limit) + (has_guard ? room_after_failed_push : 0))
     report_stack_overflow(limit);
   report_fault(exception_return, reinterpret_cast<const char*>(frame),
                reinterpret_cast<const uint32_t*>(frame)[stacked_pc]);
@@ -75,5 +78,5 @@ extern "C" [[gnu::naked]] void vole_fault() {
       "mov sp, r3\n"
       "1: bl %c0\n"
       ".ltorg" ::"i"(vole::explain_fault),
-      "i"(vole_interrupt_stack_top), "i"(vole_interrupt_stack_bottom + 2 * vole::largest_push));
+      "i"(vole_interrupt_stack_top), "i"(vole_interrupt_stack_bottom + vole::room_for_report));
 }
