@@ -90,7 +90,8 @@ struct Destroyer {
   // The scratch memory lasts, and the collector would follow the operation's pointers to its buffers.
   ~Destroyer() {
     operation->~Op();
-    __builtin_memset(static_cast<void*>(operation), 0, sizeof(Op));
+    if constexpr (!requires { Op::ends_without_pointers; })
+      __builtin_memset(static_cast<void*>(operation), 0, sizeof(Op));
   }
 };
 

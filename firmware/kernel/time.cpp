@@ -172,19 +172,18 @@ bool Timer::cancel() {
 void on_alarm() {
   const int64_t time = clock_now();
   for (;;) {
-    if (timers.has_note()) finish_timer_change();
-    {
-      const Lock lock;
-      if (user_code_preempts() && timers.has_note()) continue;
-      Timer* due = timers.take_due(time);
-      if (due == nullptr) return;
-      Runnable* task = TimerTree::release_task(*due);
-      if (!vole_uses_threads || task != &slice_end) {
-        if (task != nullptr) wake_locked(*task);
-        continue;
-      }
+    uint32_t state = enter_lock();
+    if (timers.has_note()) [[unlikely]] {
+      leave_lock(state);
+      state = enter_lock_between_timer_changes();
     }
-    end_time_slice();
+    Timer* due = timers.take_due(time);
+    Runnable* task = due != nullptr ? TimerTree::release_task(*due) : nullptr;
+    const bool ends_slice = vole_uses_threads && task == &slice_end;
+    if (task != nullptr && !ends_slice) wake_locked(*task);
+    leave_lock(state);
+    if (due == nullptr) return;
+    if (ends_slice) end_time_slice();
   }
 }
 

@@ -102,6 +102,9 @@ bool any_timer_pending();
 // The operation that ends at a deadline, and never before.
 class Sleep : public BasicOperation {
  public:
+  // So `park` need not clear it, which would delay the sleeper.
+  static constexpr bool ends_without_pointers = true;
+
   explicit Sleep(Duration deadline) { timer_.deadline_ = deadline.nanoseconds; }
 
   bool poll(Waker waker) {
