@@ -66,13 +66,13 @@ class TimerTree {
     *place_ = stays;
     stays->link_ = place_;
     loose_ = goes_on;
-    random_ = random_ * 1664525 + 1;
-    place_ = &stays->children_[random_ >> 31];
+    if (branches()) random_ = random_ * 1664525 + 1;
+    place_ = &stays->children_[branches() ? random_ >> 31 : 0];
   }
 
   // These three need the last note to be finished. A removal and an addition may share one.
   [[gnu::always_inline]] void add(Timer& timer) {
-    timer.order_ = ++starts_;
+    if (branches()) timer.order_ = ++starts_;
     newcomer_ = &timer;
     has_note_ = true;
   }
@@ -80,13 +80,16 @@ class TimerTree {
   // One child takes the timer's place, and the other is left to be merged with it.
   [[gnu::always_inline]] void remove(Timer& timer) {
     Timer* heir = timer.children_[0];
-    place_ = timer.link_;
+    Timer** link = timer.link_;
+    *link = heir;
+    if (heir != nullptr) heir->link_ = link;
+    timer.link_ = nullptr;
+    timer.children_[0] = nullptr;
+    if (!branches()) return;
+    place_ = link;
     loose_ = timer.children_[1];
     has_note_ = loose_ != nullptr;
-    *place_ = heir;
-    if (heir != nullptr) heir->link_ = place_;
-    timer.link_ = nullptr;
-    timer.children_[0] = timer.children_[1] = nullptr;
+    timer.children_[1] = nullptr;
   }
 
   // Removes the first timer and returns it, if it is due. Otherwise it sets the alarm for it.
@@ -110,7 +113,14 @@ class TimerTree {
   }
 
  private:
+  // A program with one task has only the few timers of one wait. Its tree is a sorted list, which takes less
+  // code.
+  [[gnu::always_inline]] static bool branches() {
+    return vole_go_starts_goroutines || vole_uses_jobs || vole_uses_threads;
+  }
+
   [[gnu::always_inline]] static bool comes_before(const Timer& a, const Timer& b) {
+    if (!branches()) return a.deadline_ <= b.deadline_;
     return a.deadline_ != b.deadline_ ? a.deadline_ < b.deadline_
                                       : static_cast<int32_t>(a.order_ - b.order_) < 0;
   }
