@@ -20,9 +20,8 @@ void clock_set_alarm(int64_t deadline);
 void on_alarm();
 
 // For clock_set_alarm: the time left until the deadline, between 0 and 2 seconds.
-inline uint32_t nanoseconds_until(int64_t deadline) {
+inline uint32_t nanoseconds_until(int64_t deadline, int64_t time = clock_now()) {
   constexpr int64_t most = 2'000'000'000;
-  const int64_t time = clock_now();
   if (deadline <= time) return 0;
   return static_cast<uint32_t>(deadline - time < most ? deadline - time : most);
 }

@@ -32,8 +32,8 @@ void clock_start() { vole_claim_interrupt(bl602::irq::machine_timer, on_interrup
 int64_t clock_now() { return static_cast<int64_t>(microseconds_counted() * 1000); }
 
 void clock_set_alarm(int64_t deadline) {
-  const uint32_t delay = nanoseconds_until(deadline) / 1000 + 1;
-  const uint64_t due = microseconds_counted() + delay;
+  const uint64_t counted = microseconds_counted();
+  const uint64_t due = counted + nanoseconds_until(deadline, static_cast<int64_t>(counted * 1000)) / 1000 + 1;
   register_at(compare) = static_cast<uint32_t>(due);
   register_at(compare + 4) = static_cast<uint32_t>(due >> 32);
   vole_enable_interrupt(bl602::irq::machine_timer);
