@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-const small, large = 60, 600
+// With more, a collection would fall into the larger run of the sleepers and none into the smaller.
+const small, large = 50, 500
 
 var seed uint32 = 1
 
