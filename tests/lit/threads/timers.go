@@ -1,7 +1,9 @@
 // Go's timers keep their promises when a more urgent thread cuts in, and when their own thread is late.
 // RUN: for target in pico pca10056 bl602; do \
 // RUN:   %run -target=$target -serial=uart -for=2s -stats %s 2> %t | FileCheck %s --match-full-lines || exit 1; \
-// RUN:   if [ $target != bl602 ]; then %masked_briefly %t || exit 1; fi; done
+// RUN:   { [ $target = bl602 ] || %masked_briefly %t; } || exit 1; done
+//
+// On RISC-V the whole handler of the alarm is masked, so its length depends on the number of timers.
 package main
 
 import (
