@@ -18,11 +18,12 @@ var (
 	objects []*int32
 	handles []weak.Pointer[int32]
 	garbage []byte
+	buffers [][]byte
 )
 
 // timed runs the work on an empty heap.
 func timed(work func(int), n int) time.Duration {
-	live, pool, objects, handles = nil, nil, nil, nil
+	live, pool, objects, handles, buffers = nil, nil, nil, nil, nil
 	for range 3 {
 		runtime.GC()
 	}
@@ -92,6 +93,31 @@ func churn(percentLive uint64) time.Duration {
 	return time.Since(start)
 }
 
+// turnover fills that share of the heap with buffers of 8 to 507 bytes, and times 4,000 seeded replacements.
+func turnover(percentLive uint64) time.Duration {
+	timed(func(int) {}, 0)
+	seed := uint32(1)
+	below := func(limit int) int {
+		seed = seed*1664525 + 1013904223
+		return int(seed>>16) * limit >> 16
+	}
+	var m runtime.MemStats
+	buffers = make([][]byte, 0, 1000)
+	for runtime.ReadMemStats(&m); m.HeapAlloc < m.HeapSys*percentLive/100; {
+		size := 8 + below(500)
+		buffers = append(buffers, make([]byte, size))
+		m.HeapAlloc += uint64(size+7) &^ 7
+	}
+	start := time.Now()
+	for range 4000 {
+		buffer := &buffers[below(len(buffers))]
+		size := len(*buffer)
+		*buffer = nil
+		*buffer = make([]byte, size)
+	}
+	return time.Since(start)
+}
+
 func pause(n int) time.Duration {
 	timed(func(n int) {
 		for range n {
@@ -108,7 +134,6 @@ func main() {
 	tenfold("300 and 3,000 weak pointers", 300, weakPointers)
 	tenfold("200 and 2,000 finalizers", 200, finalizers)
 	tenfold("1,000 and 10,000 interior pointers", 1000, interiorPointers)
-	half := churn(50)
-	printRatio("garbage with 50% and 80% live", half, churn(80))
-	printRatio("garbage with 50% and 90% live", half, churn(90))
+	printRatio("garbage with 50% and 90% live", churn(50), churn(90))
+	printRatio("replacements with 50% and 90% live", turnover(50), turnover(90))
 }

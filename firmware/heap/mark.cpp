@@ -22,10 +22,9 @@ Granule* stack_end = nullptr;
 
 [[gnu::always_inline]] inline bool has_one_granule(Granule start) { return kind_at(start + 1) != inside; }
 
-// A thread may have cut an object from the reserve at this very granule since the walk read its tag.
 [[gnu::always_inline]] inline void leave_trail(Granule granule) {
   const LockIf lock(user_code_preempts());
-  if (!vole_uses_threads || tag_at(granule) == inside) change_tag(granule, 0, marked);
+  change_tag(granule, 0, marked);
 }
 
 void mark_granule(Granule granule) {

@@ -6,7 +6,6 @@
 //
 // The reserve is two runs, each tagged as an object without pointers, which every collection keeps. When the
 // active one is spent the spare takes its place, and the next holder of the mutex finds a new spare.
-#include "heap/barrier.h"
 #include "heap/heap.h"
 #include "heap/mutex.h"
 #include "heap/space.h"
@@ -46,8 +45,7 @@ bool use_spare(size_t bytes) {
 
 // Small objects come from the other end than the rest, so that those that survive lie together.
 //
-// An object that is born during a collection survives it. While that marks, the object is to be scanned as
-// well: its thread may move pointers into it from a stack that has not been scanned yet.
+// An object that is born during a collection survives it.
 void* cut_from_active(size_t bytes, Tag kind, uintptr_t layout) {
   const Lock lock;
   if (bytes > active.bytes) return nullptr;
@@ -61,10 +59,7 @@ void* cut_from_active(size_t bytes, Tag kind, uintptr_t layout) {
     change_tag(granule_of(active.start), tag_mask, no_pointers | survival);
   }
   describe(object, bytes, kind, layout);
-  const Granule start = granule_of(object);
-  const bool needs_scan = marking != 0 && kind != no_pointers;
-  change_tag(start, tag_mask, needs_scan ? kind : kind | survival);
-  if (needs_scan) mark_later(start);
+  change_tag(granule_of(object), tag_mask, kind | survival);
   return object;
 }
 
@@ -175,12 +170,21 @@ void* allocate_among_threads(size_t bytes, Tag kind, uintptr_t layout) {
   return object;
 }
 
-void mark_reserve() {
+void note_reserve() {
   collecting = true;
   kept_by_collection[0] = active;
   kept_by_collection[1] = spare;
+}
+
+// Each run's first granule is marked already if an object has been cut from there.
+void mark_reserve() {
   for (const Run& run : kept_by_collection) {
-    if (run.bytes != 0) change_tag(granule_of(run.start), 0, marked);
+    if (run.bytes == 0) continue;
+    mark(reinterpret_cast<uintptr_t>(run.start));
+    const Granule end = granule_of(run.start + run.bytes);
+    for (Granule start = granule_of(run.start); start < end; start = end_of(start)) {
+      if (kind_at(start) != hole) mark_contents(start);
+    }
   }
 }
 

@@ -94,7 +94,7 @@ void scan_other_threads() {
   if (two_cores()) collecting_core = this_core();
   const LockIf lock(vole_uses_threads);
   marking = space.collections;
-  if (vole_uses_threads) mark_reserve();
+  if (vole_uses_threads) note_reserve();
 }
 
 // Returns false if the barrier has reported more to mark.
@@ -126,6 +126,7 @@ extern "C" [[gnu::noinline]] void vole_scan_own_stack(const void* bottom) {
     // This thread's last write is over, and the note of it would keep that object alive.
     vole_write_barrier(nullptr, 0);
     scan_other_threads();
+    mark_reserve();
   } else if (vole_go_starts_goroutines || vole_uses_go_locals || vole_uses_select) {
     mark_words(&main_executor, &main_executor.blocker, layout_all_pointers);
   }

@@ -2,9 +2,9 @@
 //
 // Objects never move, so a few small ones that live long could leave no room for a large one. Three rules
 // keep them together. Small objects of one size are cut from a run of their own, so they do not alternate
-// with garbage of other sizes. Room comes from the smallest class of holes that has it, lowest address first,
-// so new objects fill the gaps beside old ones. And a collection comes when a budget is spent, long before a
-// mostly empty heap has been walked through.
+// with garbage of other sizes. Room comes from the tightest hole in sight, and of equals the lowest, so new
+// objects fill the gaps beside old ones. And a collection comes when a budget is spent, long before a mostly
+// empty heap has been walked through.
 //
 // The last eighth of the heap is a margin, kept clear for large objects. Keeping it must not cost a
 // collection at every other allocation, so it is used whenever less than an eighth has been allocated since
@@ -25,17 +25,25 @@ uint32_t class_of(size_t bytes) {
   return size_class;
 }
 
-// Holes of a higher class always fit, so only the first list that this looks at can take long.
+// Takes the tightest of the first few holes in the first class that has a fit. In a heap that is nearly full,
+// any hole would do as well at first, but what it left over would soon be too small for anything.
 Hole* take_hole(size_t bytes, bool thorough) {
   for (Hole** list = &space.holes[class_of(bytes)]; list != space.holes + size_classes; ++list) {
     if (*list == nullptr) continue;
-    uint32_t patience = thorough ? UINT32_MAX : 8;
+    uint32_t patience = thorough ? UINT32_MAX : 16;
+    Hole** best = nullptr;
+    size_t least_excess = INTPTR_MAX;
     for (Hole** link = list; *link != nullptr && patience != 0; link = &(*link)->next, --patience) {
-      Hole* found = *link;
-      if (found->bytes < bytes) continue;
-      *link = found->next;
-      return found;
+      const size_t excess = (*link)->bytes - bytes;  // wraps round if the hole is too small
+      if (excess >= least_excess) continue;
+      best = link;
+      least_excess = excess;
+      if (excess == 0) break;
     }
+    if (best == nullptr) continue;
+    Hole* found = *best;
+    *best = found->next;
+    return found;
   }
   return nullptr;
 }

@@ -166,7 +166,11 @@ void forget_dead_interned_values();
 // False in a handler and in a critical section.
 bool can_wait();
 void* allocate_among_threads(size_t bytes, Tag kind, uintptr_t layout);
-// Has the collection keep the reserve. Call it as `marking` is set, under the same hold of the lock.
+// From here on, objects that are cut from the reserve are born marked. Call it as `marking` is set, under the
+// same hold of the lock.
+void note_reserve();
+// Keeps the reserve, and scans the objects that have been cut from it since. Call it after the last stack has
+// been scanned, since until then a thread may move pointers from there into them unnoticed.
 void mark_reserve();
 // After the sweep, clears the marks of objects that were cut from the reserve behind it.
 void unmark_reserve();
