@@ -4,10 +4,9 @@
 // and a later one stops at the first mark that it meets, so no block is walked over twice.
 //
 // Objects that are yet to be scanned wait on a stack above the heap's top, which may be small. One that does
-// not fit, or that the write barrier reports, is noted in the tags instead, and its card is flagged. Only
-// flagged cards are looked at again. A mark cannot say whether its object has been scanned, so the note is a
-// mark on the object's second granule, with the first left unmarked. An object of one granule is marked as
-// usual, and all such objects in the card are scanned again, which is two words each.
+// not fit, or that the write barrier reports, is marked and has its card flagged instead. All marked objects
+// that start in a flagged card are scanned again. Each flag comes with a new mark in that card, so the number
+// of times is bounded.
 #include "heap/heap.h"
 #include "heap/space.h"
 
@@ -20,11 +19,14 @@ Granule* stack_end = nullptr;
   return reinterpret_cast<Granule*>(space.base + space.top);
 }
 
-[[gnu::always_inline]] inline bool has_one_granule(Granule start) { return kind_at(start + 1) != inside; }
-
-[[gnu::always_inline]] inline void leave_trail(Granule granule) {
+[[gnu::always_inline]] inline void set_mark(Granule granule) {
   const LockIf lock(user_code_preempts());
   change_tag(granule, 0, marked);
+}
+
+[[gnu::always_inline]] inline void flag_card(Granule granule) {
+  space.unscanned_cards[granule / granules_per_card] = 1;
+  has_unscanned_cards = true;
 }
 
 void mark_granule(Granule granule) {
@@ -34,27 +36,25 @@ void mark_granule(Granule granule) {
     tag = tags >> last_tag_shift;
     if (tag != inside) break;
     if (tags != 0) continue;
-    leave_trail(granule);
+    set_mark(granule);
     granule = first_in_block(granule);
   }
   if (tag >= marked || tag == hole) return;
-  const LockIf lock(user_code_preempts());
-  if (tag != no_pointers) {
-    if (stack_end == reinterpret_cast<Granule*>(vole_heap_end)) {
-      mark_later(granule);
-      return;
-    }
+  set_mark(granule);
+  if (tag == no_pointers) return;
+  if (stack_end == reinterpret_cast<Granule*>(vole_heap_end)) {
+    flag_card(granule);
+  } else {
     *stack_end++ = granule;
   }
-  change_tag(granule, 0, marked);
 }
 
 void drain() {
   while (stack_end != stack_bottom()) mark_contents(*--stack_end);
 }
 
-// The walk from a note starts just before it. It may end at an earlier mark, which then answers for the
-// object.
+// The walk from a mark inside an object starts just before that. It may end at an earlier mark, which then
+// answers for the object.
 void scan_card(uint32_t card) {
   const Granule top = space.top / granule_bytes;
   const Granule end = (card + 1) * granules_per_card;
@@ -63,7 +63,7 @@ void scan_card(uint32_t card) {
     if (tag < marked) continue;
     if (tag == (inside | marked)) {
       mark_granule(granule - 1);
-    } else if (has_one_granule(granule)) {
+    } else {
       mark_contents(granule);
     }
     drain();
@@ -79,22 +79,14 @@ void mark(uintptr_t word) {
   if (offset < space.top) mark_granule(offset / granule_bytes);
 }
 
-// Finding an object's start would take the barrier too long, so a granule inside one becomes the note itself.
-void mark_later(Granule granule) {
-  bool is_start = true;
-  bool needs_scan = true;
-  // Without a barrier the only caller is mark_granule, which has looked at the tag already.
-  if (user_code_preempts()) {
-    const Tag tag = tag_at(granule);
-    if (tag >= marked || tag == hole) return;
-    is_start = tag != inside;
-    needs_scan = tag != no_pointers;
-  }
-  if (is_start && needs_scan && !has_one_granule(granule)) ++granule;
-  change_tag(granule, 0, marked);
-  if (!needs_scan) return;
-  space.unscanned_cards[granule / granules_per_card] = 1;
-  has_unscanned_cards = true;
+// Finding an object's start would take the barrier too long, so it marks the very granule.
+[[gnu::always_inline]] void mark_later(Granule granule) {
+  volatile Tags& tags = tags_of(block_of(granule));
+  const Tags before = tags;
+  const Tag tag = before >> shift_of(granule) & tag_mask;
+  if (tag >= marked || tag == hole) return;
+  tags = before | marked << shift_of(granule);
+  if (tag != no_pointers) flag_card(granule);
 }
 
 void mark_words(const void* start, const void* end, uintptr_t layout) {

@@ -81,7 +81,7 @@ size_t wanted_bytes() {
 
 // Halves the size until there is room, as long as it is above `least`.
 bool find_spare(Run& run, size_t bytes, size_t least, size_t top_limit) {
-  for (; bytes > least && bytes > 2 * largest_small; bytes /= 2) {
+  for (; bytes > least && bytes > 2 * largest_medium; bytes /= 2) {
     if (find_room(run, bytes & ~(granule_bytes - 1), top_limit, /*thorough=*/false)) return true;
   }
   return false;

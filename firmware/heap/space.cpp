@@ -144,7 +144,7 @@ bool find_room(Run& run, size_t bytes, size_t top_limit, bool thorough) {
   const size_t limit = found != nullptr ? start + found->bytes : top_limit;
   if (start + bytes > limit) return false;
   // Doubling keeps the run a whole number of objects.
-  if (bytes <= largest_small) {
+  if (bytes <= largest_medium) {
     while (bytes < space.least_run_bytes) bytes *= 2;
   }
   size_t end = start + bytes;
@@ -167,7 +167,9 @@ bool find_room(Run& run, size_t bytes, size_t top_limit, bool thorough) {
 #ifdef VOLE_GC_ALWAYS
   collect();
 #endif
-  Run& run = space.runs[bytes <= largest_small ? bytes / granule_bytes : 0];
+  size_t index = bytes / granule_bytes;
+  if (bytes > largest_small) index = bytes <= largest_medium ? medium_run : large_run;
+  Run& run = space.runs[index];
   if (bytes > run.bytes && !refill_run(run, bytes)) [[unlikely]]
     return nullptr;
   run.bytes -= bytes;

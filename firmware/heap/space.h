@@ -20,8 +20,12 @@ namespace vole::heap {
 inline constexpr Granule granules_per_card = 64;
 inline constexpr size_t card_bytes = granules_per_card * granule_bytes;
 
-// Objects up to this size are cut from runs that hold one size each.
+// Small objects are cut from runs that hold one size each, and medium ones from a run that they share. Each
+// larger one is given exactly its own room.
 inline constexpr size_t largest_small = 64;
+inline constexpr size_t largest_medium = 256;
+inline constexpr size_t medium_run = largest_small / granule_bytes + 1;
+inline constexpr size_t large_run = 0;
 
 // Holes are listed by size: a class for each size below 64 bytes, and then one for each power of two. The
 // last has no upper bound.
@@ -41,7 +45,7 @@ struct Run {
 struct Watch;
 
 struct Space {
-  Run runs[largest_small / granule_bytes + 1];  // by size in granules; larger objects pass through the first
+  Run runs[medium_run + 1];  // those of small objects by their size in granules
   char* base = nullptr;
   size_t top = 0;  // these two count bytes from the base
   size_t capacity = 0;
@@ -149,7 +153,7 @@ void mark_pinned_objects();
 void finish_marking();
 // Has finish_marking mark and scan the object that holds this granule. Any context; needs the lock.
 void mark_later(Granule granule);
-// Whether mark_later has left work since finish_marking last looked.
+// Whether a card has been flagged since finish_marking last looked.
 inline volatile bool has_unscanned_cards = false;
 
 // Decides, after marking, which finalizers are due; and later has them run.

@@ -1,6 +1,6 @@
 // Small records that live long, made between scratch objects that do not, leave room for a large buffer.
 // RUN: %each_chip { %run -target=$target -serial=uart %s | FileCheck %s; }
-// CHECK-COUNT-5: frame 65536
+// CHECK-COUNT-6: frame 65536
 package main
 
 import "runtime"
@@ -37,4 +37,5 @@ func main() {
 	try[int](400, 8, 100)
 	try[[8]int](300, 4000, 1)
 	try[[24]int](150, 700, 5)
+	try[[24]int](400, 200, 8)
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"runtime"
+	"runtime/interrupt"
 	"sync/atomic"
 	"time"
 	"unique"
@@ -140,6 +141,37 @@ var heapScenarios = []scenario{
 		garbage = make([]byte, 100)
 		garbage = nil
 		race(runtime.GC, threaded(func() { roots[0] = &node{&node{nil, numbered(2)}, numbered(1)} }))
+		w := watched{weak.Make(roots[0]), weak.Make(roots[0].next)}
+		runtime.GC()
+		w.expectKept()
+	}},
+	// The new object is born marked, and the only other pointer is on a stack that may not have been scanned yet.
+	{"collection/pointer-into-new-object", 1, func() {
+		w := watch(&roots[0])
+		taken, release, done := make(chan bool), make(chan bool, 1), make(chan bool, 1)
+		startOnThread(func() {
+			n := roots[0]
+			roots[0] = nil
+			taken <- true
+			<-release
+			roots[1] = &node{next: n}
+			done <- true
+		})
+		<-taken
+		race(runtime.GC, threaded(func() { release <- true }))
+		<-done
+		w.expectKept()
+	}},
+	{"collection/critical-section-allocates", 1, func() {
+		shareHeapMutex()
+		var collected atomic.Bool
+		race(func() { runtime.GC(); collected.Store(true) }, threaded(func() {
+			state := interrupt.Disable()
+			before := collected.Load()
+			roots[0] = &node{&node{nil, numbered(2)}, numbered(1)}
+			expect(coreCount() > 1 || collected.Load() == before, "another thread ran in a critical section")
+			interrupt.Restore(state)
+		}))
 		w := watched{weak.Make(roots[0]), weak.Make(roots[0].next)}
 		runtime.GC()
 		w.expectKept()

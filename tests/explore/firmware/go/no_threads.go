@@ -2,6 +2,8 @@
 
 package main
 
+func coreCount() int { return 1 }
+
 func startThreads() {}
 
 func wakeThread(uint32) { panic("this build has no threads") }
