@@ -128,7 +128,6 @@ void mark_pinned_objects() {
   }
 }
 
-// Nothing clears the cards at start-up. A flag that is set for no reason costs one needless look.
 void finish_marking() {
   drain();
   while (has_unscanned_cards) {

@@ -127,6 +127,7 @@ bool is_within_budget(size_t bytes) {
   space.base = __builtin_align_up(place + cards * sizeof(uint8_t), granule_bytes);
   space.capacity = blocks * block_bytes;
   tags_of(0) = hole;
+  __builtin_memset(place, 0, cards);
   plan_next_collection(0);
 }
 

@@ -4,7 +4,7 @@
 //   | tags | cards | watches' buckets | objects and holes | fresh memory ..... | ....... |
 //                                                         | the mark stack, while marking |
 //
-// Only what lies below `top` has been touched, in the objects and in the tags, so a large heap costs nothing
+// Only what lies below `top` has been touched, in the objects and in the tags, so a large heap costs little
 // until it is used. A hole's tag stands at the top, and ends the last object.
 #pragma once
 

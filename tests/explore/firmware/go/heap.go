@@ -158,7 +158,7 @@ var heapScenarios = []scenario{
 			done <- true
 		})
 		<-taken
-		race(runtime.GC, threaded(func() { release <- true }))
+		race(runtime.GC, anywhere(func() { trySend(release, true) }))
 		<-done
 		w.expectKept()
 	}},
