@@ -37,6 +37,7 @@ class PinWait : public BasicOperation {
 
   bool poll(Waker waker);
   void cancel();
+  static bool withdraw() { return true; }
 
  private:
   friend struct PinWatch;

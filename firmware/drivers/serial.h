@@ -127,6 +127,7 @@ struct SerialRead : BasicSteps {
   Buffer buffer;
 
   [[nodiscard]] Gate& gate() const { return port->reading; }
+  static bool can_begin_again() { return true; }
   bool advance() {
     if (port->buffered() == 0) return false;
     progress = port->take(buffer);

@@ -42,6 +42,8 @@ struct BasicSteps {
   static void begin() {}
   // Stops a transfer that has not ended. Afterwards the hardware no longer touches the buffers.
   static void abort() {}
+  // Whether the gate may go to others now, and the transfer begin again later.
+  static bool can_begin_again() { return false; }
   // Whether it takes less time than a sleep and a wake would.
   static bool brief() { return false; }
   // How long `progress` may stand still. Zero is for ever.
@@ -84,19 +86,29 @@ class [[nodiscard]] Transfer {
     release();
   }
 
+  bool withdraw() {
+    if (begun_ && !steps_.can_begin_again()) return false;
+    cancel();
+    begun_ = false;
+    take_ = Mutex::Take(steps_.gate().mutex);
+    return true;
+  }
+
   auto result() { return steps_.result(); }
 
   // For Go, whose programs also use buses in handlers: parks the goroutine if it can, and otherwise spins.
   [[gnu::always_inline]] static auto run(Steps steps) {
     const bool must_spin = cannot_wait();
-    if ((must_spin || steps.brief()) && steps.gate().mutex.try_lock()) {
-      spin(steps);
-      steps.gate().mutex.unlock();
-    } else if (must_spin) {
-      steps.error = Error::busy;
-    } else {
-      return park(Transfer(steps));
+    if (must_spin || steps.brief()) {
+      const StopBan ban;
+      if (steps.gate().mutex.try_lock()) {
+        spin(steps);
+        steps.gate().mutex.unlock();
+        return steps.result();
+      }
     }
+    if (!must_spin) return park(Transfer(steps));
+    steps.error = Error::busy;
     return steps.result();
   }
 
@@ -147,6 +159,7 @@ class [[nodiscard]] Transfer {
 // that has the bus, so it gets Error::busy.
 template <typename Action>
 Error between_transfers(Gate& gate, Action action) {
+  const StopBan ban;
   if (!gate.mutex.try_lock()) {
     if (cannot_wait() || (vole_uses_jobs && this_executor().in_job)) return Error::busy;
     park(gate.mutex.take());

@@ -1,108 +1,214 @@
-// There is no tick: the count is worked out from the clock, and a timeout is a timer for the tick's start.
+// The life of a task, and the scheduler's start.
 #include "freertos/layer.h"
-
-extern "C" {
-// Set where the program can call vTaskStartScheduler, for which its tasks then wait.
-inline bool vole_uses_scheduler_start = false;
-}
+#include "heap/mutex.h"
 
 namespace vole::freertos {
-namespace {
-
-constexpr uint32_t unused_stack = 0xA5A5A5A5;
-
-struct CreatedTask : Task {
-  Executor executor;
-};
 
 Task* tasks[max_threads] = {};
-bool scheduler_started = false;
-uint32_t critical_depth = 0;
-uint32_t state_before_critical = 0;
 
-int64_t tick_nanoseconds() { return 1'000'000'000 / vole_freertos_config.tick_rate; }
-uint64_t ticks_so_far() { return static_cast<uint64_t>(now().nanoseconds) / tick_nanoseconds(); }
+namespace {
 
-Task& task_or_current(TaskHandle_t task) { return task != nullptr ? *task : current_task(); }
+using Stop = Executor::Stop;
+
+constexpr StackType_t unused_stack = 0xA5A5A5A5;
+
+// Its name follows.
+struct CreatedTask : Task {
+  Executor executor;
+  TaskFunction_t function = nullptr;
+  void* argument = nullptr;
+};
+
+char no_name[1] = {};
+constinit Task main_task = {};
+Task* idle_task = nullptr;       // set when the scheduler starts
+Task* first_unburied = nullptr;  // linked by `next`
 
 uint8_t allowed_priority(UBaseType_t priority) {
-  const UBaseType_t count = vole_freertos_config.priorities < 255 ? vole_freertos_config.priorities : 255;
-  return priority < count ? priority : count - 1;
+  return expect(priority < config().priorities) ? priority : config().priorities - 1;
 }
 
-void before_first_task() {
+void start_slicing_once() {
   static bool done = false;
   if (done) return;
   done = true;
-  set_time_slice({vole_freertos_config.time_slicing != 0 ? tick_nanoseconds() : 0});
-  if (vole_uses_scheduler_start) forbid_preemption();
+  set_time_slice(config().time_slicing ? tick_length() : Duration{});
 }
 
-void abort_wait(Task& task) {
-  task.aborted = true;
-  wake_locked(task.thread->blocker);
+// What the kernel takes from the top of a stack: thread-local variables, and alignment.
+size_t stack_top_bytes() { return vole_tls_size() + 32; }
+
+StackType_t* allocate_stack(size_t bytes) {
+  return static_cast<StackType_t*>(config().allocate_stack != nullptr ? config().allocate_stack(bytes)
+                                                                      : pvPortMalloc(bytes));
 }
 
-void sleep_until_tick(uint64_t tick) {
-  Task& task = current_task();
-  begin_wait(task, portMAX_DELAY);
-  task.timeout.start({static_cast<int64_t>(tick) * tick_nanoseconds()}, &task.thread->blocker);
-  while (task.timeout.pending() && !task.aborted) block_until_woken();
-  const Lock lock;
-  end_wait(task);
+void free_memory(Task& task) {
+  if (task.owns_stack)
+    config().free_stack != nullptr ? config().free_stack(task.thread->stack_bottom)
+                                   : vPortFree(task.thread->stack_bottom);
+  destroy(&task);
 }
 
-void call_tick_hook(void* /*unused*/) {
-  for (uint64_t tick = ticks_so_far() + 1;; ++tick) {
-    sleep_until_tick(tick);
-    vole_freertos_config.tick_hook();
+void set_stack(CreatedTask& task, StackType_t* stack, size_t bytes) {
+  for (size_t word = 0; word < bytes / sizeof *stack; ++word) stack[word] = unused_stack;
+  task.executor.stack_bottom = reinterpret_cast<char*>(stack);
+  task.executor.stack_top = __builtin_align_down(task.executor.stack_bottom + bytes, 16);
+}
+
+bool give_heap_stack(CreatedTask& task, uint32_t words) {
+  const size_t bytes = words > INTPTR_MAX / 8
+                           ? INTPTR_MAX
+                           : words * sizeof(StackType_t) + thread_stack_reserve() + stack_top_bytes();
+  StackType_t* stack = allocate_stack(bytes);
+  task.owns_stack = stack != nullptr;
+  if (task.owns_stack) set_stack(task, stack, bytes);
+  return task.owns_stack;
+}
+
+// A collection that was preempted may be in the middle of reading a deleted task. The heap keeps freed memory
+// intact until then, but a static task's buffers are the program's to use again.
+void outwait_collection() {
+  if (!vole_uses_heap || in_critical_section() || preemption_forbidden()) return;
+  heap_mutex.lock();
+  heap_mutex.unlock();
+}
+
+void refuse_if_it_has_guests(const Executor& thread) {
+  if (thread.guests != 0) fatal("a task with goroutines or C++ tasks of its own cannot be deleted");
+}
+
+// Its stack is in use until another thread runs, so another frees it.
+[[noreturn]] void end_this_task(Task& task) {
+  Executor& thread = *task.thread;
+  refuse_if_it_has_guests(thread);
+  mask_interrupts();
+  {
+    const Lock lock;
+    // Otherwise another task is deleting it, and waits for it to leave a critical section.
+    if (thread.stop_request != Stop::end) {
+      thread.stop_request = Stop::end;
+      tasks[thread.index] = nullptr;
+      forget_critical_section(thread);
+      if (task.owns_stack || !task.is_static) {
+        task.next = first_unburied;
+        first_unburied = &task;
+        if (idle_task != nullptr) wake_locked(idle_task->thread->blocker);
+      }
+      end_thread(thread);
+    }
   }
+  for (;;) allow_stopping();
+}
+
+void run_task(void* record) {
+  auto& task = *static_cast<CreatedTask*>(record);
+  task.function(task.argument);
+  end_this_task(task);
+}
+
+// The task has its stack. `created` is set before it runs.
+bool start_task(CreatedTask& task, TaskFunction_t function, const char* name, size_t name_bytes,
+                void* argument, UBaseType_t priority, TaskHandle_t* created) {
+  start_slicing_once();
+  task.name = reinterpret_cast<char*>(&task + 1);
+  size_t length = 0;
+  for (; name != nullptr && name[length] != 0 && length + 1 < name_bytes; ++length)
+    task.name[length] = name[length];
+  task.name[length] = 0;
+  task.function = function;
+  task.argument = argument;
+  Executor& thread = task.executor;
+  thread.name = task.name;
+  thread.priority = allowed_priority(priority);
+  thread.may_be_ended = true;
+  thread.state = Executor::suspended;
+  if (!start_thread(thread, run_task, &task)) return false;
+  if (created != nullptr) *created = &task;
+  const Lock lock;
+  tasks[thread.index] = &task;
+  task.held = is_before_start();
+  set_suspended(thread, task.held);
+  return true;
+}
+
+// Idle has nothing to do but to call the hook, and to sleep if there is none.
+[[noreturn]] void run_idle_task() {
+  for (;;) {
+    begin_blocking();
+    bury_tasks();
+    if (config().idle_hook != nullptr) {
+      config().idle_hook();
+      if (config().idle_yields) yield_thread();
+    } else if (first_unburied == nullptr) {
+      block_until_woken();
+    }
+  }
+}
+
+bool start_services() {
+  if ((vole_uses_software_timers || config().daemon_startup_hook != nullptr) &&
+      start_timer_service() == nullptr)
+    return false;
+  if (config().tick_hook == nullptr) return true;
+  const TaskHandle_t ticker =
+      create_service(call_tick_hook, "tick hook", VOLE_FREERTOS_TICK_STACK_WORDS, 0, config().tick_memory);
+  if (ticker == nullptr) return false;
+  const Lock lock;
+  set_priority(*ticker->thread, UINT8_MAX);
+  return true;
 }
 
 }  // namespace
 
 Task& current_task() {
   Executor& thread = this_executor();
-  Task*& task = tasks[thread.index];
-  if (task == nullptr || task->thread != &thread) {
-    task = create<Task>();
-    if (task == nullptr) fatal("out of memory");
-    task->thread = &thread;
-  }
+  Task*& entry = tasks[thread.index];
+  if (entry != nullptr && entry->thread == &thread) return *entry;
+  Task* task = &main_task;
+  if (&thread != &main_executor) task = config().dynamic_allocation ? create<Task>() : nullptr;
+  if (task == nullptr) fatal("out of memory");
+  task->is_static = task == &main_task;
+  task->thread = &thread;
+  task->name = no_name;
+  const Lock lock;
+  entry = task;
   return *task;
 }
 
-void begin_wait(Task& task, TickType_t ticks) {
-  Runnable& blocker = begin_blocking();
-  task.aborted = false;
-  task.waiting = true;
-  if (ticks != portMAX_DELAY)
-    task.timeout.start({static_cast<int64_t>(ticks_so_far() + ticks) * tick_nanoseconds()}, &blocker);
+bool static_stack_suffices(uint32_t words) {
+  constexpr size_t least_for_frames = 256;
+  return words * sizeof(StackType_t) >= least_stack_reserve() + stack_top_bytes() + least_for_frames;
 }
 
-void join(Task& task, WaitList* list, const uint8_t* owner) {
-  task.list = list;
-  list->add(task, Waker(task.thread->blocker));
-  task.thread->lends_to = owner;
-}
+bool is_before_start() { return vole_uses_scheduler_start && idle_task == nullptr; }
 
-void end_wait(Task& task) {
-  task.timeout.cancel();
-  if (task.list != nullptr) task.list->remove(task);
-  task.list = nullptr;
-  task.waiting = false;
-  task.thread->lends_to = nullptr;
-}
-
-// A suspended task looks again when it is resumed.
-void wake_first(WaitList& list, BaseType_t* woken) {
-  while (!list.empty()) {
-    const Executor& thread = executor_of(*list.first()->task);
-    list.wake_first();
-    if ((thread.state & Executor::suspended) != 0) continue;
-    if (woken != nullptr && thread.priority > this_executor().priority) *woken = pdTRUE;
-    return;
+// Another core could not tell whether the task has left its stack yet.
+void bury_tasks() {
+  while (first_unburied != nullptr && this_core() == 0) {
+    const StopBan ban;
+    Task* task = nullptr;
+    {
+      const Lock lock;
+      task = first_unburied;
+      if (task == nullptr) return;
+      first_unburied = static_cast<Task*>(task->next);
+    }
+    free_memory(*task);
   }
+}
+
+TaskHandle_t create_service(TaskFunction_t function, const char* name, uint32_t stack_words,
+                            UBaseType_t priority, StackType_t* memory) {
+  if (config().dynamic_allocation) {
+    TaskHandle_t task = nullptr;
+    xTaskCreate(function, name, stack_words, nullptr, priority, &task);
+    return task;
+  }
+  const size_t record_words = (sizeof(StaticTask_t::record) + config().name_bytes + 3) / sizeof(StackType_t);
+  return vole_task_create_static(function, name, service_words() + stack_words - record_words, nullptr,
+                                 priority, memory + record_words, reinterpret_cast<StaticTask_t*>(memory),
+                                 config().name_bytes, nullptr);
 }
 
 }  // namespace vole::freertos
@@ -112,134 +218,164 @@ using namespace vole;
 using namespace vole::freertos;
 // NOLINTEND(google-build-using-namespace)
 
-void* pvPortMalloc(size_t bytes) { return vole_malloc(bytes, portBYTE_ALIGNMENT); }
-
-void* pvPortCalloc(size_t count, size_t bytes) {
-  void* memory = __builtin_mul_overflow(count, bytes, &bytes) ? nullptr : pvPortMalloc(bytes);
-  return memory != nullptr ? __builtin_memset(memory, 0, bytes) : nullptr;
+// The kernel calls this on the interrupt stack, before it reports the overflow.
+extern "C" void vole_on_stack_overflow(const char* bottom) {
+  static bool called = false;
+  const Executor& thread = this_executor();
+  Task* task = tasks[thread.index];
+  if (config().overflow_hook == nullptr || called || bottom == interrupt_stack_limit() || task == nullptr ||
+      task->thread != &thread)
+    return;
+  called = true;
+  mask_interrupts();
+  config().overflow_hook(task, task->name);
 }
-
-void vPortFree(void* memory) { vole_free(memory); }
-
-size_t xPortGetFreeHeapSize() { return vole_free_bytes(); }
-
-void vPortYield() { yield_thread(); }
-
-void vPortEnterCritical() {
-  const uint32_t state = mask_interrupts();
-  if (critical_depth++ == 0) state_before_critical = state;
-}
-
-void vPortExitCritical() {
-  if (--critical_depth == 0) restore_interrupts(state_before_critical);
-}
-
-UBaseType_t uxPortMaskInterrupts() { return mask_interrupts(); }
-void vPortRestoreInterrupts(UBaseType_t state) { restore_interrupts(state); }
-BaseType_t xPortIsInsideInterrupt() { return in_interrupt() ? pdTRUE : pdFALSE; }
-
-void vPortUnmaskInterrupts() { restore_interrupts(unmasked); }
 
 BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
                        UBaseType_t priority, TaskHandle_t* created) {
-  before_first_task();
-  if (stack_words > INTPTR_MAX / 8) return errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY;
-  const size_t stack_bytes =
-      stack_words * sizeof(StackType_t) + thread_stack_reserve() + vole_tls_size() + 32;
-  auto* stack = static_cast<uint32_t*>(pvPortMalloc(stack_bytes));
-  auto* task = create<CreatedTask>();
-  if (stack != nullptr && task != nullptr) {
-    for (size_t word = 0; word < stack_bytes / sizeof *stack; ++word) stack[word] = unused_stack;
-    for (size_t at = 0; name != nullptr && name[at] != 0 && at + 1 < sizeof task->name; ++at)
-      task->name[at] = name[at];
-    Executor& thread = task->executor;
-    task->thread = &thread;
-    thread.name = task->name;
-    thread.priority = allowed_priority(priority);
-    thread.stack_bottom = reinterpret_cast<char*>(stack);
-    thread.stack_top = __builtin_align_down(thread.stack_bottom + stack_bytes, 16);
-    forbid_preemption();
-    const bool started = start_thread(thread, function, argument);
-    if (started) tasks[thread.index] = task;
-    if (started && created != nullptr) *created = task;
-    allow_preemption();
-    if (started) return pdPASS;
-  }
-  vPortFree(stack);
-  vPortFree(task);
+  const StopBan ban;
+  auto* task = create<CreatedTask>(config().name_bytes);
+  if (task == nullptr) return errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY;
+  task->thread = &task->executor;
+  if (give_heap_stack(*task, stack_words) &&
+      start_task(*task, function, name, config().name_bytes, argument, priority, created))
+    return pdPASS;
+  free_memory(*task);
   return errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY;
 }
 
-TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words,
-                               void* argument, UBaseType_t priority, StackType_t* /*stack*/,
-                               StaticTask_t* /*buffer*/) {
-  TaskHandle_t task = nullptr;
-  xTaskCreate(function, name, stack_words, argument, priority, &task);
-  return task;
+BaseType_t vole_task_replace_stack(TaskHandle_t task, uint32_t words) {
+  return give_heap_stack(*static_cast<CreatedTask*>(task), words) ? pdPASS : pdFAIL;
 }
 
-// The scheduler uses the task and its stack until the next switch, so they are freed with the next deletion.
-void vTaskDelete(TaskHandle_t task) {
-  Task& doomed = task_or_current(task);
-  Executor& thread = *doomed.thread;
-  const uint32_t state = mask_interrupts();
+TaskHandle_t vole_task_create_static(TaskFunction_t function, const char* name, uint32_t stack_words,
+                                     void* argument, UBaseType_t priority, StackType_t* stack,
+                                     StaticTask_t* buffer, size_t name_bytes,
+                                     BaseType_t (*replace_stack)(TaskHandle_t, uint32_t)) {
+  if (!expect(stack != nullptr && buffer != nullptr)) return nullptr;
+  const StopBan ban;
+  outwait_collection();
+  auto* task = create_in<CreatedTask>(buffer);
+  task->thread = &task->executor;
+  if (static_stack_suffices(stack_words)) {
+    set_stack(*task, stack, stack_words * sizeof(StackType_t));
+    task->executor.stack_limit = task->executor.stack_bottom + least_stack_reserve();
+  } else if (replace_stack == nullptr) {
+    fatal("a static task's stack has no room for the kernel's reserve: make it larger");
+  } else if (replace_stack(task, stack_words) != pdPASS) {
+    return nullptr;
+  }
+  if (start_task(*task, function, name, name_bytes, argument, priority, nullptr)) return task;
+  free_memory(*task);
+  return nullptr;
+}
+
+// Once this returns, no timer, line or transfer points to the task's memory.
+void vTaskDelete(TaskHandle_t handle) {
+  Task& task = task_or_current(handle);
+  Executor& thread = *task.thread;
+  vole_uses_stopping = true;
+  if (&thread == &this_executor()) end_this_task(task);
+  if (two_cores() && thread.core != this_core()) fatal("a task cannot be deleted from the other core");
+  const StopBan ban;
+  // The task may have to run to let go of something. Even so, no other may run in a critical section.
+  const bool is_critical = in_critical_section();
+  if (is_critical) forbid_preemption();
+  const bool stopped = stop_for_good(thread);
+  if (is_critical) allow_preemption();
+  if (!stopped) return;
+  refuse_if_it_has_guests(thread);
+  // Every other kind of wait is FreeRTOS's, or has been cancelled by now.
+  if (!task.waiting &&
+      ((thread.state & Executor::asleep) != 0 || !thread.ready_tasks.empty() || thread.in_job))
+    fatal("a task that waits for Go's channels or locks, or runs C++ tasks, cannot be deleted");
   {
     const Lock lock;
-    end_wait(doomed);
+    leave_line(task);
+    tasks[thread.index] = nullptr;
   }
-  tasks[thread.index] = nullptr;
-  static Task* last_deleted = nullptr;
-  if (last_deleted != nullptr) vPortFree(last_deleted->thread->stack_bottom);
-  vPortFree(last_deleted);
-  last_deleted = &doomed;
+  task.timeout.cancel();
+  forget_critical_section(thread);
   end_thread(thread);
-  restore_interrupts(state);
+  if (task.is_static) outwait_collection();
+  free_memory(task);
 }
+
+void vTaskSuspend(TaskHandle_t handle) {
+  vole_uses_stopping = true;
+  Task& task = task_or_current(handle);
+  const Lock lock;
+  if (task.waiting) {
+    leave_line(task);
+    if (!task.outlasts_suspension) {
+      task.aborted = true;
+      task.timeout.cancel();
+    }
+    // When it is resumed, it looks again.
+    wake_locked(task.thread->blocker);
+  }
+  request_suspension(*task.thread);
+}
+
+BaseType_t xTaskResumeFromISR(TaskHandle_t task) {
+  if (!expect(task != nullptr)) return pdFALSE;
+  Executor& thread = *task->thread;
+  const Lock lock;
+  if (!cancel_suspension(thread)) return pdFALSE;
+  if (task->held) set_suspended(thread, true);
+  return !task->held && thread.priority > this_executor().priority ? pdTRUE : pdFALSE;
+}
+
+void vTaskResume(TaskHandle_t task) { xTaskResumeFromISR(task); }
 
 // The caller becomes the idle task.
 void vTaskStartScheduler() {
   vole_uses_scheduler_start = true;
-  before_first_task();
-  if (vole_freertos_config.tick_hook != nullptr) {
-    TaskHandle_t ticker = nullptr;
-    if (xTaskCreate(call_tick_hook, "tick hook", 256, nullptr, 0, &ticker) != pdPASS) return;
+  start_slicing_once();
+  if (!expect(start_services())) return;
+  if (vole_freertos_starting != nullptr) vole_freertos_starting();
+  Task& task = current_task();
+  task.name = const_cast<char*>(config().idle_name);
+  forbid_preemption();
+  {
     const Lock lock;
-    set_priority(*ticker->thread, 255);
+    start_ticks();
+    idle_task = &task;
+    set_priority(*task.thread, tskIDLE_PRIORITY);
   }
-  scheduler_started = true;
+  for_each_task([](Task& each) {
+    if (each.held && each.thread->stop_request == Stop::none) set_suspended(*each.thread, false);
+    each.held = false;
+  });
   allow_preemption();
-  for (;;) {
-    if (vole_freertos_config.idle_hook == nullptr) {
-      begin_blocking();
-      block_until_woken();
-    } else {
-      vole_freertos_config.idle_hook();
-      yield_thread();
-    }
-  }
+  // Programs mask interrupts until here, so that no handler calls the API too early.
+  vPortUnmaskInterrupts();
+  run_idle_task();
 }
 
 BaseType_t xTaskGetSchedulerState() {
-  if (vole_uses_scheduler_start && !scheduler_started) return taskSCHEDULER_NOT_STARTED;
+  if (is_before_start()) return taskSCHEDULER_NOT_STARTED;
   return preemption_forbidden() ? taskSCHEDULER_SUSPENDED : taskSCHEDULER_RUNNING;
 }
 
 void vTaskSuspendAll() { forbid_preemption(); }
 
 BaseType_t xTaskResumeAll() {
-  allow_preemption();
+  if (expect(preemption_forbidden())) allow_preemption();
   return pdFALSE;
 }
 
 TaskHandle_t xTaskGetCurrentTaskHandle() { return &current_task(); }
+TaskHandle_t xTaskGetIdleTaskHandle() { return idle_task; }
 char* pcTaskGetName(TaskHandle_t task) { return task_or_current(task).name; }
 
 // Names are compared as far as they are kept.
 TaskHandle_t xTaskGetHandle(const char* name) {
-  for (Task* task : tasks) {
-    if (task != nullptr && __builtin_strncmp(task->name, name, sizeof task->name - 1) == 0) return task;
-  }
-  return nullptr;
+  TaskHandle_t found = nullptr;
+  for_each_task([&](Task& task) {
+    if (found == nullptr && __builtin_strncmp(task.name, name, config().name_bytes - 1) == 0) found = &task;
+  });
+  return found;
 }
 
 void vTaskSetThreadLocalStoragePointer(TaskHandle_t task, BaseType_t index, void* value) {
@@ -251,13 +387,21 @@ void* pvTaskGetThreadLocalStoragePointer(TaskHandle_t task, BaseType_t index) {
                                                             : nullptr;
 }
 
-eTaskState eTaskGetState(TaskHandle_t task) {
-  const Executor& thread = *task->thread;
-  const Lock lock;
-  if (&thread == &this_executor()) return eRunning;
-  if (executors[thread.index] != &thread) return eDeleted;
-  if ((thread.state & Executor::suspended) != 0) return eSuspended;
-  return (thread.state & Executor::asleep) != 0 ? eBlocked : eReady;
+// A deleted task's memory may be in other use, so the handle is only compared.
+eTaskState eTaskGetState(TaskHandle_t handle) {
+  eTaskState state = eDeleted;
+  for_each_task([&](const Task& task) {
+    const Executor& thread = *task.thread;
+    if (&task != handle || thread.stop_request == Stop::end) return;
+    if (&thread == &this_executor()) {
+      state = eRunning;
+    } else if (thread.stop_request == Stop::suspend) {
+      state = eSuspended;
+    } else {
+      state = (thread.state & Executor::asleep) != 0 && &task != idle_task ? eBlocked : eReady;
+    }
+  });
+  return state;
 }
 
 UBaseType_t uxTaskGetNumberOfTasks() {
@@ -274,67 +418,14 @@ UBaseType_t uxTaskGetStackHighWaterMark(TaskHandle_t task) {
 }
 
 UBaseType_t uxTaskPriorityGet(TaskHandle_t task) {
-  const Executor& thread = task != nullptr ? *task->thread : this_executor();
-  return inherited_priority(thread);
+  return inherited_priority(task != nullptr ? task->thread->index : this_thread_index());
 }
 
 UBaseType_t uxTaskBasePriorityGet(TaskHandle_t task) { return task_or_current(task).thread->priority; }
 
 void vTaskPrioritySet(TaskHandle_t task, UBaseType_t priority) {
   Executor& thread = *task_or_current(task).thread;
+  const uint8_t allowed = allowed_priority(priority);
   const Lock lock;
-  set_priority(thread, allowed_priority(priority));
-}
-
-void vTaskSuspend(TaskHandle_t task) {
-  Executor& thread = *task_or_current(task).thread;
-  const Lock lock;
-  set_suspended(thread, true);
-}
-
-// Being resumed ends a delay, but not a wait for something else.
-BaseType_t xTaskResumeFromISR(TaskHandle_t task) {
-  const Lock lock;
-  if ((task->thread->state & Executor::suspended) == 0) return pdFALSE;
-  if (task->waiting && task->list == nullptr) abort_wait(*task);
-  set_suspended(*task->thread, false);
-  return task->thread->priority > this_executor().priority ? pdTRUE : pdFALSE;
-}
-
-void vTaskResume(TaskHandle_t task) { xTaskResumeFromISR(task); }
-
-TickType_t xTaskGetTickCount() { return static_cast<TickType_t>(ticks_so_far()); }
-
-void vTaskDelay(TickType_t ticks) {
-  if (ticks == 0) {
-    yield_thread();
-  } else {
-    sleep_until_tick(ticks_so_far() + ticks);
-  }
-}
-
-BaseType_t xTaskDelayUntil(TickType_t* previous, TickType_t period) {
-  const uint64_t tick = ticks_so_far();
-  const TickType_t elapsed = static_cast<TickType_t>(tick) - *previous;
-  *previous += period;
-  if (elapsed >= period) return pdFALSE;
-  sleep_until_tick(tick + (period - elapsed));
-  return pdTRUE;
-}
-
-BaseType_t xTaskAbortDelay(TaskHandle_t task) {
-  const Lock lock;
-  if (eTaskGetState(task) != eBlocked) return pdFAIL;
-  abort_wait(*task);
-  return pdPASS;
-}
-
-void vTaskSetTimeOutState(TimeOut_t* timeout) { timeout->start = xTaskGetTickCount(); }
-
-BaseType_t xTaskCheckForTimeOut(TimeOut_t* timeout, TickType_t* remaining) {
-  if (*remaining == portMAX_DELAY) return pdFALSE;
-  const TickType_t elapsed = xTaskGetTickCount() - timeout->start;
-  timeout->start += elapsed;
-  *remaining -= elapsed < *remaining ? elapsed : *remaining;
-  return *remaining == 0 ? pdTRUE : pdFALSE;
+  set_priority(thread, allowed);
 }

@@ -33,6 +33,8 @@ class Returned<void> {
 // Cancelling it cancels what it waits for, and ends its local variables.
 template <typename T = void>
 class [[nodiscard]] Async {
+  enum class Step : uint8_t { poll, withdraw, cancel };
+
  public:
   class Promise : public detail::PooledPromise, public detail::Returned<T> {
    public:
@@ -48,12 +50,14 @@ class [[nodiscard]] Async {
     template <typename Op>
     bool must_wait_for(Op& operation) {
       operation_ = &operation;
-      step_ = [](void* awaited, Runnable* task) {
-        if (task != nullptr) return static_cast<Op*>(awaited)->poll(Waker(*task));
-        static_cast<Op*>(awaited)->cancel();
+      step_ = [](Promise& promise, Step step) {
+        Op& awaited = *static_cast<Op*>(promise.operation_);
+        if (step == Step::poll) return awaited.poll(Waker(*promise.task_));
+        if (vole_uses_stopping && step == Step::withdraw) return vole::withdraw(awaited);
+        awaited.cancel();
         return true;
       };
-      return !step_(operation_, task_);
+      return !step_(*this, Step::poll);
     }
 
    private:
@@ -61,7 +65,7 @@ class [[nodiscard]] Async {
 
     Runnable* task_ = nullptr;
     void* operation_ = nullptr;
-    bool (*step_)(void* awaited, Runnable* task) = nullptr;  // polls, or with no task cancels
+    bool (*step_)(Promise&, Step) = nullptr;  // calls the operation
   };
   using promise_type = Promise;
 
@@ -76,16 +80,23 @@ class [[nodiscard]] Async {
   bool poll(Waker waker) {
     Promise& promise = coroutine_.promise();
     promise.task_ = &waker.task();
-    if (promise.step_ != nullptr && !promise.step_(promise.operation_, promise.task_)) return false;
+    if (promise.step_ != nullptr && !promise.step_(promise, Step::poll)) return false;
+    // What follows is the program's own code, which a suspended thread must not run.
+    if (vole_uses_stopping && stop_request_for_wait() == Executor::Stop::suspend) suspend_in_wait();
     coroutine_.resume();
     return coroutine_.done();
   }
 
   T result() { return coroutine_.promise().take(); }
 
+  bool withdraw() {
+    Promise& promise = coroutine_.promise();
+    return promise.step_ == nullptr || promise.step_(promise, Step::withdraw);
+  }
+
   void cancel() {
     Promise& promise = coroutine_.promise();
-    if (promise.step_ != nullptr) promise.step_(promise.operation_, nullptr);
+    if (promise.step_ != nullptr) promise.step_(promise, Step::cancel);
     std::exchange(coroutine_, nullptr).destroy();
   }
 

@@ -46,6 +46,12 @@ class Channel {
       }
     }
 
+    bool withdraw() {
+      cancel();
+      party_.task = nullptr;
+      return true;
+    }
+
    private:
     [[gnu::always_inline]] bool ended_or_in_line(bool ended) {
       if (!ended) channel_->waiters_[Sends].promote(party_);

@@ -66,6 +66,13 @@ class Select {
     });
   }
 
+  // A delay among them has no place to give up, but a transfer that has begun must go on.
+  bool withdraw() {
+    bool all = true;
+    detail::for_each_operation(operations_, [&](auto, auto& operation) { all &= vole::withdraw(operation); });
+    return all;
+  }
+
   Result result() { return result_from<0>(); }
 
  private:
@@ -111,6 +118,13 @@ class Join {
         operation.cancel();
       }
     });
+  }
+
+  bool withdraw() {
+    bool all = true;
+    detail::for_each_operation(
+        operations_, [&](auto index, auto& operation) { all &= ended_[index] || vole::withdraw(operation); });
+    return all;
   }
 
   auto result() {

@@ -13,6 +13,7 @@ namespace vole {
 
 struct Executor;
 struct Scratch;
+struct Waiter;
 
 // Something that can be woken.
 //
@@ -107,6 +108,7 @@ struct Executor : Runnable {
   void* saved_context = nullptr;  // its stack pointer while another thread runs
   Executor* next_listed = nullptr;
   const volatile uint8_t* lends_to = nullptr;  // the owner's index, in the mutex that it waits for
+  Waiter* place_in_line = nullptr;             // if that is a vole::Mutex
   char* stack_bottom = nullptr;
   char* stack_limit = nullptr;  // frames end here, and the kernel has the rest
   char* stack_top = nullptr;
@@ -115,6 +117,13 @@ struct Executor : Runnable {
   size_t written_bytes = 0;
   volatile uint32_t scanned_in = 0;  // the last collection that saw its stack
   const char* name = nullptr;
+  uint16_t serial = 0;  // tells it from earlier threads that had its index
+  // For kernel/stopping.h.
+  enum class Stop : uint8_t { none, suspend, end };
+  volatile Stop stop_request = Stop::none;
+  volatile uint8_t stop_bans = 0;
+  uint16_t guests = 0;        // its goroutines and jobs, apart from its own function
+  bool may_be_ended = false;  // its own function is C's, and waits with the whole thread
 #ifdef VOLE_TAG_RP2040
   bool divider_in_use = false;
   uint32_t divider[4] = {};

@@ -21,6 +21,7 @@ inline bool vole_uses_own_vectors = false;  // such a handler in the vector tabl
 inline bool vole_uses_errno = false;        // the user's code reads errno; the build sets it
 inline bool vole_uses_waiter_lists = false;  // waits for a Signal that can be cancelled, or an Until
 inline bool vole_uses_threads = false;       // a second thread
+inline bool vole_uses_stopping = false;      // threads that another may suspend or end
 inline bool vole_uses_second_core = false;   // a thread on core 1
 inline bool vole_uses_heap = false;          // the collector
 inline bool vole_uses_pins = false;          // heap objects that are roots

@@ -143,6 +143,7 @@ void start_goroutine(Closure<>* function, uint8_t thread) {
   goroutine->slot = function;
   goroutine->thread = thread;
   count_goroutine(1);
+  count_guests(executor_of(*goroutine), 1);
   VOLE_TELL_DEBUGGER(started(*goroutine, executor_of(*goroutine)));
   const LockIf lock(kernel_is_preempted());
   make_ready(*goroutine);
@@ -199,6 +200,7 @@ void vole_go_exit() {
   vole::Goroutine& goroutine = vole::this_goroutine();
   while (vole::has_turn_due(goroutine)) vole::suspend();
   vole::count_goroutine(-1);
+  vole::count_guests(vole::this_executor(), -1);
   VOLE_TELL_DEBUGGER(ended(goroutine));
   if (vole_go_starts_goroutines) {
     // A stale link to the record must not keep its last copy alive, nor mark a part of the stack as unused.

@@ -31,6 +31,7 @@ class Mutex {
     explicit Take(Mutex& mutex) : mutex_(&mutex) {}
     bool poll(Waker waker);
     void cancel();
+    bool withdraw();
 
    protected:
     Mutex* mutex_;
@@ -58,18 +59,8 @@ class Mutex {
   }
 
   // Blocks the thread.
-  void lock() {
-    if (!try_lock()) wait_and_lock();
-  }
-
-  void unlock() {
-    const Lock lock;
-    if (waiters_.empty()) {
-      locked_ = false;
-    } else {
-      pass_on();
-    }
-  }
+  void lock();
+  void unlock();
 
   [[nodiscard]] bool locked() const { return locked_; }
   // The thread that holds it, or null.
@@ -78,10 +69,39 @@ class Mutex {
  private:
   void wait_and_lock();
   void pass_on();
+  void put_borrower_first();
 
   WaitList waiters_;
   bool locked_ = false;
   uint8_t owner_ = 0;
+};
+
+// A mutex of the kernel or the C library. A program cannot know when a thread holds one, so such a thread is
+// not suspended or ended until it has let go.
+class KernelMutex {
+ public:
+  void lock() {
+    forbid_stopping();
+    mutex_.lock();
+  }
+
+  bool try_lock() {
+    forbid_stopping();
+    if (mutex_.try_lock()) return true;
+    allow_stopping();
+    return false;
+  }
+
+  void unlock() {
+    mutex_.unlock();
+    allow_stopping();
+  }
+
+  [[nodiscard]] bool locked() const { return mutex_.locked(); }
+  [[nodiscard]] Executor* owner() const { return mutex_.owner(); }
+
+ private:
+  Mutex mutex_;
 };
 
 }  // namespace vole

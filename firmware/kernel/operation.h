@@ -11,6 +11,7 @@
 #include <new>
 
 #include "kernel/executor.h"
+#include "kernel/stopping.h"
 #include "kernel/system.h"
 #include "kernel/waker.h"
 
@@ -43,6 +44,15 @@ concept Operation = requires(T operation, Waker waker) {
 template <typename T>
 concept Committable = requires(T operation, Waker waker) { static_cast<bool>(operation.commit(waker)); };
 
+// An operation that holds a place in a line offers this, so that a suspended thread holds nobody up. If
+// withdraw() returns true it has given up its place, and the next poll takes a new one. Any other operation
+// runs to its end before its thread is suspended.
+template <typename Op>
+bool withdraw(Op& operation) {
+  if constexpr (requires { operation.withdraw(); }) return operation.withdraw();
+  return false;
+}
+
 // Derive from this to leave out the calls that have nothing to do.
 struct BasicOperation {
   void start() {}
@@ -53,12 +63,43 @@ struct BasicOperation {
 // Whether this memory keeps its contents while the caller waits.
 bool stays_in_place(const void* address);
 
+namespace detail {
+
+// The thread sees to its own operation when another suspends or ends it, since only it knows the type.
+template <typename Op>
+inline auto block_stoppably(Op& operation, Waker waker) {
+  const StopBan ban;
+  operation.start();
+  for (;;) {
+    const Executor::Stop request = stop_request_for_wait();
+    if (request == Executor::Stop::end) {
+      operation.cancel();
+      allow_stopping();
+      __builtin_unreachable();
+    }
+    if (request == Executor::Stop::suspend) {
+      if (vole::withdraw(operation)) {
+        suspend_in_wait();
+        continue;
+      }
+      // A part of it may have withdrawn and woken this thread in doing so, which would go on for ever.
+      begin_blocking();
+      if (stop_request_for_wait() != request) continue;
+    }
+    if (operation.poll(waker)) return operation.result();
+    block_until_woken();
+  }
+}
+
+}  // namespace detail
+
 // Waits with the whole thread: its other tasks do not run meanwhile. Not for interrupt handlers.
 template <Operation Op>
 [[gnu::always_inline]] inline auto block(Op operation) {
   refuse_wait_in_handler();
   vole_uses_wakers = true;
   const Waker waker(begin_blocking());
+  if (vole_uses_stopping) return detail::block_stoppably(operation, waker);
   operation.start();
   if constexpr (Committable<Op>) {
     if (!operation.commit(waker)) block_until_woken();
@@ -105,6 +146,8 @@ auto park(Op operation) {
   static_assert(alignof(Op) <= 8);
   refuse_wait_in_handler();
   vole_uses_wakers = true;
+  if (vole_uses_stopping && this_executor().may_be_ended && this_executor().guests == 0)
+    return block(static_cast<Op&&>(operation));
   if (!vole_go_starts_goroutines || (vole_uses_jobs && this_executor().in_job)) {
     return detail::park_in_place(operation);
   }
@@ -120,6 +163,10 @@ class Until : public BasicOperation {
   Until(WakerSlot& slot, Condition done) : slot_(&slot), done_(done) {}
   bool poll(Waker waker) { return slot_->poll(waiter_, waker, done_); }
   void cancel() { slot_->leave(waiter_); }
+  bool withdraw() {
+    cancel();
+    return true;
+  }
 
  private:
   WakerSlot* slot_;

@@ -1,17 +1,12 @@
-// Threads that want to run are listed by priority, and each core runs the first that is its own.
-//
-// A thread that sleeps for a mutex stays listed, and its turn goes to the mutex's owner, or to whoever that
-// one waits for. That is all there is to priority inheritance: no priority changes, so none has to be put
-// back.
-//
-// Walking the list takes too long for the lock. So under it only the list's first two places change. Any
-// other change is noted, and left to the next switch, which does its walking with interrupts enabled.
+// Which thread runs on each core. kernel/lending.h has priority inheritance.
 //
 // There is no idle thread. With nothing to run, a core sleeps on the stack of the thread that ran last.
 #include "kernel/scheduler.h"
 
 #include "heap/barrier.h"
 #include "kernel/go_delivery.h"
+#include "kernel/lending.h"
+#include "kernel/stopping.h"
 #include "kernel/time.h"
 
 namespace vole {
@@ -28,15 +23,54 @@ Executor* volatile running_executors[VOLE_CORES] = {&main_executor};
 
 namespace {
 
-// Invariant: while changes are noted or a switch walks the list, `first_listed` is `unsettled` and the list
-// is `aside`. No short cut applies to that thread, so none needs a test of its own.
-constinit Executor unsettled = {.priority = UINT8_MAX, .state = Executor::asleep, .next_listed = &unsettled};
-Executor* first_listed = &main_executor;
-Executor* aside = nullptr;
-RunnableQueue changes;  // of Executors
-volatile bool walking = false;
+// The threads that want a turn, most urgent first. Each core runs the first that is its own and can run, or
+// the thread to which that one lends its turn. A thread's `state` says where it stands:
+//
+//                          waits for a mutex
+//        +-- READY -----------------------------------> LENDING
+//        |   listed  <--------------------------------- listed, asleep
+//        |    |   ^              woken                     |
+//        |    |   | woken                                  |
+//        |    v   |                                        |
+//        |   WAITING                                       |
+//        |   unlisted, asleep                              |
+//        |    |                                            |
+//        +----+---------> SUSPENDED <----------------------+
+//                         unlisted. Sleeping and waking still set and clear `asleep`, which
+//                         decides where it goes when it is resumed. An ended thread stays here.
+//
+// Finding a thread's place takes too long for the lock, so the list has states of its own:
+//
+//                    note_change                 a switch begins
+//       SORTED ----------------------> STALE ----------------------> SORTING
+//        |  ^                                                         |  ^
+//        |  +--------------------- no change is left -----------------+  |
+//        +------------------- a switch has to search --------------------+
+//
+//   SORTED    `head` is the first thread. Under the lock, the first two places may be changed directly. That
+//             serves the usual wake, wait and switch.
+//   STALE     Some threads are not where their state says. They are queued in `changes`.
+//   SORTING   One core's switch moves those threads and searches the list, with interrupts enabled. Nobody
+//   else
+//             touches the links, though more changes may be noted.
+//
+// Unless the list is SORTED it starts at `unsorted_head`, and `head` points to `stale_marker`. That stand-in
+// is asleep, more urgent than any thread and followed by itself. So it fails the conditions of every direct
+// change, and those need no further test of the list's state.
+struct ThreadList {
+  Executor* head = &main_executor;
+  Executor* unsorted_head = nullptr;
+  RunnableQueue changes;  // of Executors
+  volatile bool sorting = false;
+};
+
+constinit Executor stale_marker = {
+    .priority = UINT8_MAX, .state = Executor::asleep, .next_listed = &stale_marker};
+constinit ThreadList list;
 
 uint32_t preemption_bans = 0;
+Executor* ban_holder = nullptr;  // while there are any
+uint16_t threads_started = 0;
 volatile uint32_t switches_seen_in[VOLE_CORES] = {};  // the last collection during which each core switched
 Duration time_slice = milliseconds(1);
 Timer slice_timer;
@@ -62,28 +96,28 @@ volatile bool second_core_running = false;
   return (thread.state & Executor::unlisted) == 0;
 }
 
-[[gnu::always_inline]] inline void set_list_aside() {
-  if (first_listed == &unsettled) return;
-  aside = first_listed;
-  first_listed = &unsettled;
+[[gnu::always_inline]] inline void mark_stale() {
+  if (list.head == &stale_marker) return;
+  list.unsorted_head = list.head;
+  list.head = &stale_marker;
 }
 
 // Has the next switch put the thread behind its equals, or leave it out. Needs the lock.
 [[gnu::noinline]] void note_change(Executor& thread) {
-  set_list_aside();
-  if (thread.next == nullptr) changes.push(thread);
+  mark_stale();
+  if (thread.next == nullptr) list.changes.push(thread);
 }
 
 // If the thread changes again meanwhile, that is noted, and it comes here again.
 void relist(Executor& thread) {
   if (is_listed(thread)) {
-    Executor** link = &aside;
+    Executor** link = &list.unsorted_head;
     while (*link != &thread) link = &(*link)->next_listed;
     *link = thread.next_listed;
   }
   const bool wanted = !is_suspended(thread) && (!is_asleep(thread) || thread.lends_to != nullptr);
   if (wanted) {
-    Executor** link = &aside;
+    Executor** link = &list.unsorted_head;
     while (*link != nullptr && (*link)->priority >= thread.priority) link = &(*link)->next_listed;
     thread.next_listed = *link;
     *link = &thread;
@@ -92,15 +126,7 @@ void relist(Executor& thread) {
   thread.state = (thread.state & ~Executor::unlisted) | (wanted ? 0 : Executor::unlisted);
 }
 
-// The thread that a sleeping one waits for, or null.
-Executor* creditor_of(const Executor& thread) {
-  const volatile uint8_t* owner = thread.lends_to;
-  return is_asleep(thread) && owner != nullptr ? executors[*owner % max_threads] : nullptr;
-}
-
-// The chain's length is bounded because threads may wait for each other in a ring.
-constexpr int longest_chain = 8;
-
+// The thread that gets this one's turn, or null.
 Executor* end_of_chain(Executor* thread) {
   for (int step = 0; step < longest_chain && thread != nullptr; ++step) {
     if (can_run(*thread)) return thread;
@@ -111,8 +137,12 @@ Executor* end_of_chain(Executor* thread) {
 
 Executor& pick(unsigned core) {
   Executor& running = *running_executors[core];
-  if (preemption_bans != 0 && core == 0 && can_run(running)) return running;
-  for (Executor* listed = aside; listed != nullptr; listed = listed->next_listed) {
+  if (preemption_bans != 0 && core == 0) {
+    Executor* thread = end_of_chain(ban_holder);
+    if (thread != nullptr && is_on(*thread, core)) return *thread;
+    return is_on(*ban_holder, core) ? *ban_holder : running;
+  }
+  for (Executor* listed = list.unsorted_head; listed != nullptr; listed = listed->next_listed) {
     Executor* thread = end_of_chain(listed);
     if (thread != nullptr && is_on(*thread, core)) return *thread;
   }
@@ -131,29 +161,29 @@ bool has_equal(const Executor& thread) {
   return false;
 }
 
-// Only the other core's switch can be in the way.
-void begin_walk() {
+// Waits until the other core has finished its own sorting.
+void begin_sorting() {
   for (;;) {
-    if (two_cores() && walking) continue;
+    if (two_cores() && list.sorting) continue;
     const Lock lock;
-    if (two_cores() && walking) continue;
-    walking = true;
-    set_list_aside();
+    if (two_cores() && list.sorting) continue;
+    list.sorting = true;
+    mark_stale();
     return;
   }
 }
 
 Executor* take_change() {
   const Lock lock;
-  if (changes.empty()) return nullptr;
-  Runnable& change = changes.pop();
+  if (list.changes.empty()) return nullptr;
+  Runnable& change = list.changes.pop();
   change.next = nullptr;
   return &static_cast<Executor&>(change);
 }
 
 // Brings the list up to date, and makes the right thread this core's running one.
 [[gnu::noinline]] Executor& choose_slowly(unsigned core) {
-  begin_walk();
+  begin_sorting();
   for (;;) {
     while (Executor* changed = take_change()) relist(*changed);
     Executor& chosen = pick(core);
@@ -161,10 +191,10 @@ Executor* take_change() {
     bool starts_slice = false;
     {
       const Lock lock;
-      if (!changes.empty()) continue;
+      if (!list.changes.empty()) continue;
       running_executors[core] = &chosen;
-      first_listed = aside;
-      walking = false;
+      list.head = list.unsorted_head;
+      list.sorting = false;
       if (shares && slice_can_start(core)) {
         turn_holders[core] = &chosen;
         starts_slice = !slice_running;
@@ -174,6 +204,16 @@ Executor* take_change() {
     if (starts_slice) slice_timer.start(deadline_after(time_slice), nullptr);
     return chosen;
   }
+}
+
+// For a thread that has masked interrupts, so that no switch on its core finds the list SORTING. It is left
+// STALE, since only a switch chooses.
+void sort_now() {
+  begin_sorting();
+  while (Executor* changed = take_change()) relist(*changed);
+  const Lock lock;
+  list.sorting = false;
+  request_switch();
 }
 
 [[gnu::always_inline]] inline void request_switch_on(unsigned core) {
@@ -194,7 +234,7 @@ Executor* take_change() {
   const uint8_t state = thread.state;
   if ((state & Executor::asleep) == 0) return;
   const unsigned core = two_cores() ? thread.core : 0;
-  Executor* first = first_listed;
+  Executor* first = list.head;
   if (state == (Executor::asleep | Executor::unlisted) &&
       (first->next_listed == nullptr || first->next_listed->priority < thread.priority)) {
     thread.state = 0;
@@ -218,8 +258,8 @@ Executor* take_change() {
 }
 
 void check_for_deadlock_among_threads() {
-  if (first_listed == &unsettled) return;
-  for (const Executor* thread = first_listed; thread != nullptr; thread = thread->next_listed) {
+  if (list.head == &stale_marker) return;
+  for (const Executor* thread = list.head; thread != nullptr; thread = thread->next_listed) {
     if (!is_asleep(*thread)) return;
   }
   check_for_deadlock();
@@ -256,6 +296,8 @@ bool take_index(Executor& thread) {
     const Lock lock;
     if (executors[index] != nullptr) continue;
     thread.index = thread.blocker.thread = thread.first_goroutine.thread = index;
+    if (vole_uses_stopping) thread.serial = ++threads_started;
+    if (index >= index_limit) index_limit = index + 1;
     executors[index] = &thread;
     return true;
   }
@@ -266,7 +308,7 @@ bool take_index(Executor& thread) {
 
 void resume_thread(Executor& thread) {
   const unsigned core = two_cores() ? thread.core : 0;
-  Executor* first = first_listed;
+  Executor* first = list.head;
   if (thread.state != (Executor::asleep | Executor::unlisted) ||
       (first != nullptr && first->priority >= thread.priority)) [[unlikely]] {
     resume_behind_others(thread);
@@ -274,7 +316,7 @@ void resume_thread(Executor& thread) {
   }
   thread.state = 0;
   thread.next_listed = first;
-  first_listed = &thread;
+  list.head = &thread;
   // With nothing listed, the core may be asleep on this very thread's stack.
   if (first != nullptr || core != this_core() || &thread != running_executors[core]) request_switch_on(core);
 }
@@ -282,10 +324,10 @@ void resume_thread(Executor& thread) {
 void suspend_this_thread() {
   Executor& thread = this_executor();
   thread.state |= Executor::asleep;
-  if (thread.lends_to == nullptr && first_listed == &thread) {
-    first_listed = thread.next_listed;
+  if (thread.lends_to == nullptr && list.head == &thread) {
+    list.head = thread.next_listed;
     thread.state |= Executor::unlisted;
-    if (first_listed != nullptr) request_switch();
+    if (list.head != nullptr) request_switch();
   } else {
     note_change(thread);
     // A mutex's owner may be on the other core.
@@ -312,7 +354,7 @@ void* switch_threads(void* context) {
     report_stack_overflow(bottom);
   if (vole_uses_go_channels) finish_delivery();
   const uint32_t state = enter_lock();
-  Executor* to = first_listed;
+  Executor* to = list.head;
   if (to != nullptr && can_run(*to) && is_on(*to, core) && preemption_bans == 0 &&
       (to->next_listed == nullptr || to->next_listed->priority != to->priority || !slice_can_start(core)))
       [[likely]] {
@@ -365,33 +407,26 @@ void set_priority(Executor& thread, uint8_t priority) {
 }
 
 void set_suspended(Executor& thread, bool suspended) {
-  if (is_suspended(thread) == suspended) return;
-  thread.state ^= Executor::suspended;
-  note_change(thread);
-  reschedule();
+  if (is_suspended(thread) != suspended) {
+    thread.state ^= Executor::suspended;
+    note_change(thread);
+    reschedule();
+  }
   while (&thread == &this_executor() && is_suspended(thread) && !in_interrupt()) sleep_core();
 }
 
-uint8_t inherited_priority(const Executor& thread) {
-  uint8_t priority = thread.priority;
-  for (const Executor* lender : executors) {
-    if (lender == nullptr || lender->priority <= priority || is_suspended(*lender)) continue;
-    const Executor* link = lender;
-    for (int step = 0; step < longest_chain && link != nullptr; ++step, link = creditor_of(*link)) {
-      if (link == &thread) priority = lender->priority;
-    }
-  }
-  return priority;
-}
-
 void forbid_preemption() {
+  forbid_stopping();
   const Lock lock;
-  ++preemption_bans;
+  if (preemption_bans++ == 0) ban_holder = &this_executor();
 }
 
 void allow_preemption() {
-  const Lock lock;
-  if (--preemption_bans == 0 && vole_uses_threads) reschedule();
+  {
+    const Lock lock;
+    if (--preemption_bans == 0 && vole_uses_threads) reschedule();
+  }
+  allow_stopping();
 }
 
 bool preemption_forbidden() { return preemption_bans != 0; }
@@ -403,14 +438,14 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   thread.stack_top -= (vole_tls_size() + 15) & ~size_t{15};
   thread.thread_local_storage = vole_tls_init(thread.stack_top);
   mark_stack_end(thread.stack_bottom);
-  thread.stack_limit = thread.stack_bottom + thread_stack_reserve();
+  if (thread.stack_limit == nullptr) thread.stack_limit = thread.stack_bottom + thread_stack_reserve();
   // The build may have found that a static thread's margin is too small.
   if (thread.stack_limit > thread.stack_top + vole_tls_size() + 15) fatal("stack overflow in a new thread");
   thread.goroutine = &thread.first_goroutine;
   thread.shared_top = thread.stack_top;
   if (barrier_needed()) shade(static_cast<void*>(&argument), sizeof argument);
   thread.saved_context = first_context(thread, run_thread, function, argument);
-  thread.state = Executor::asleep | Executor::unlisted;
+  thread.state |= Executor::asleep | Executor::unlisted;
   if (!take_index(thread)) return false;
   if (two_cores() && thread.core != 0) start_second_core_once();
   const Lock lock;
@@ -419,11 +454,20 @@ bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
 }
 
 void end_thread(Executor& thread) {
-  const Lock lock;
-  executors[thread.index] = nullptr;
-  thread.lends_to = nullptr;
-  if (turn_holders[thread.core] == &thread) turn_holders[thread.core] = nullptr;
-  set_suspended(thread, true);
+  {
+    const Lock lock;
+    executors[thread.index] = nullptr;
+    thread.lends_to = nullptr;
+    if (turn_holders[thread.core] == &thread) turn_holders[thread.core] = nullptr;
+    if (ban_holder == &thread) preemption_bans = 0;
+    if (vole_uses_stopping) wake_watchers();
+    set_suspended(thread, true);
+  }
+  // A switch has mostly taken it off the list by now, but not if the caller has masked interrupts.
+  if (!vole_uses_stopping) return;
+  const uint32_t state = mask_interrupts();
+  if (list.head == &stale_marker) sort_now();
+  restore_interrupts(state);
 }
 
 void set_time_slice(Duration slice) {

@@ -18,9 +18,12 @@ void yield_thread();
 
 // ---- The rest is the kernel's inside.
 
-// Starts a thread whose priority, core and stack are set. Returns false if there are too many.
+// Starts a thread whose priority, core and stack are set. Its stack's limit and its being suspended may be
+// set too. Returns false if there are too many.
 bool start_thread(Executor& thread, void (*function)(void*), void* argument);
-// Ends a thread of this core. For the running one it does not return.
+// Ends a thread of this core, which holds nothing of the kernel's: see kernel/stopping.h. Another's memory is
+// free once this returns. For the running one it does not return, and its memory is in use until another
+// thread runs on this core.
 void end_thread(Executor& thread);
 
 // For the alarm, without the lock.
@@ -31,10 +34,8 @@ void stop_lending(Executor& thread, const volatile uint8_t* owner);
 void set_priority(Executor& thread, uint8_t priority);
 void set_suspended(Executor& thread, bool suspended);
 
-// Its own priority, or that of the most urgent thread that waits for it.
-uint8_t inherited_priority(const Executor& thread);
-
-// While there have been more calls to the first than to the second, a thread of core 0 that can run goes on.
+// While a thread has made more calls to the first than to the second, no other runs on core 0, except the
+// owner of a mutex that it waits for.
 void forbid_preemption();
 void allow_preemption();
 bool preemption_forbidden();

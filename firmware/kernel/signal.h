@@ -51,6 +51,12 @@ class Signal {
       }
     }
 
+    bool withdraw() {
+      cancel();
+      waiter_.task = nullptr;
+      return true;
+    }
+
    private:
     Waiter waiter_;
   };

@@ -14,7 +14,7 @@ char* interrupt_stack_end(unsigned core) {
   return in_interrupt_stack_of(core, vole_interrupt_stack_bottom + 64);
 }
 
-char* thread_stack_end() {
+[[gnu::always_inline]] inline char* thread_stack_end() {
   char* own = vole_uses_threads ? this_executor().stack_bottom : nullptr;
   return own != nullptr ? own : vole_stack_bottom;
 }
@@ -31,7 +31,11 @@ void vole_check_frame(const char* stack_pointer) {
 [[gnu::noinline]] void vole_check_room(size_t bytes) {
   char* limit = vole::on_interrupt_stack() ? vole::interrupt_stack_limit() : vole::thread_stack_limit();
   const char* pointer = vole::leaf_stack_pointer();
-  if (pointer >= limit && static_cast<size_t>(pointer - limit) >= bytes) return;
+  // The build counts on the least reserve, so what a stack has beyond that is room too.
+  size_t spare = 0;
+  if (vole_uses_threads && limit == vole::thread_stack_end() + vole::thread_stack_reserve())
+    spare = vole::thread_stack_reserve() - vole::least_stack_reserve();
+  if (pointer >= limit && static_cast<size_t>(pointer - limit) + spare >= bytes) return;
   // The report of an overflow runs in the reserve, and may come through checks on its way to the console.
   if (!vole::is_reporting_fault()) vole::fault_at(limit);
 }

@@ -12,8 +12,9 @@
 
 extern "C" {
 
-// From the build. The last is a size, as its address.
-extern char vole_main_stack_limit[], vole_interrupt_stack_limit[], vole_thread_stack_reserve[];
+// From the build. The last two are sizes, as their addresses.
+extern char vole_main_stack_limit[], vole_interrupt_stack_limit[], vole_thread_stack_reserve[],
+    vole_least_stack_reserve[];
 #if VOLE_CORES > 1
 // From the linker script. That stack is as large as core 0's.
 extern char vole_core_1_interrupt_stack_top[];
@@ -41,6 +42,12 @@ inline constexpr size_t stack_margin = 768;
 
 [[gnu::always_inline]] inline size_t thread_stack_reserve() {
   return reinterpret_cast<size_t>(vole_thread_stack_reserve);
+}
+
+// The reserve without its allowance for code of unknown depth, for a stack whose size the kernel cannot add
+// to.
+[[gnu::always_inline]] inline size_t least_stack_reserve() {
+  return reinterpret_cast<size_t>(vole_least_stack_reserve);
 }
 
 // The mark at a stack's end is this many words, each of which holds the address of the first.

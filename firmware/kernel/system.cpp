@@ -13,6 +13,9 @@ extern "C" {
 
 [[gnu::weak]] int vole_c_main(int count, char** arguments) asm("main");
 
+// The FreeRTOS layer has this, for the program's hook.
+[[gnu::weak]] void vole_on_stack_overflow(const char* bottom);
+
 [[gnu::weak]] void vole_go_main() {
   char* no_arguments = nullptr;
   exit(vole_c_main(0, &no_arguments));
@@ -107,7 +110,10 @@ void fatal(const char* message) {
   vole_die();
 }
 
-[[gnu::always_inline]] void report_stack_overflow(const char* bottom) { report(overflowed, bottom, 0); }
+[[gnu::always_inline]] void report_stack_overflow(const char* bottom) {
+  if (vole_on_stack_overflow != nullptr) vole_on_stack_overflow(bottom);
+  report(overflowed, bottom, 0);
+}
 
 [[gnu::always_inline]] void report_fault(uintptr_t link, const char* stack, uintptr_t instruction) {
   report(link, stack, instruction);

@@ -36,6 +36,7 @@ bool Task::start_on(uint8_t thread) {
   promise->kind = Runnable::Kind::job;
   promise->thread = thread;
   promise->run = Promise::resume;
+  count_guests(executor_of(*promise), 1);
   const Lock lock;
   make_ready(*promise);
   return true;

@@ -105,7 +105,10 @@ class [[nodiscard, clang::trivial_abi]] Task {
       }
     }
 
-    static std::suspend_never final_suspend() noexcept { return {}; }
+    static std::suspend_never final_suspend() noexcept {
+      count_guests(this_executor(), -1);
+      return {};
+    }
 
     // Invariant: a task is not queued while its body runs. If a late wake has queued it by the time that its
     // operation ends, it goes on at that turn. So a task's next wake is always for its next operation.

@@ -115,6 +115,7 @@ class Sleep : public BasicOperation {
   }
 
   void cancel() { timer_.cancel(); }
+  static bool withdraw() { return true; }
 
  private:
   Timer timer_;

@@ -34,6 +34,8 @@ class Timeout {
     sleep_.cancel();
   }
 
+  bool withdraw() { return vole::withdraw(operation_); }
+
   auto result() {
     using Value = decltype(operation_.result());
     if constexpr (std::is_void_v<Value>) {

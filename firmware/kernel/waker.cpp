@@ -1,5 +1,7 @@
 #include "kernel/waker.h"
 
+#include "kernel/lending.h"
+
 namespace vole {
 
 void WakerSlot::hold(Runnable& task) {
@@ -21,11 +23,21 @@ void WaitList::add(Waiter& waiter, Waker waker) {
   before->next = &waiter;
 }
 
+// Working out a lent priority is too long for the lock, so the line may have changed by the end of it.
 bool WaitList::overtake(Waiter& waiter) {
+  uint8_t thread_ahead = 0;
+  {
+    const Lock lock;
+    if (!waiter.listed() || first_ == &waiter) return false;
+    thread_ahead = waiter.previous->task->thread;
+  }
+  if (thread_ahead == waiter.task->thread ||
+      inherited_priority(thread_ahead) >= inherited_priority(waiter.task->thread))
+    return false;
   const Lock lock;
   if (!waiter.listed() || first_ == &waiter) return false;
   Waiter& ahead = *waiter.previous;
-  if (executor_of(*ahead.task).priority >= executor_of(*waiter.task).priority) return false;
+  if (ahead.task->thread != thread_ahead) return true;
   remove(waiter);
   waiter.previous = ahead.previous;
   waiter.next = &ahead;

@@ -59,6 +59,13 @@ class WaitList {
     }
   }
 
+  // The waiter must be listed.
+  void put_first(Waiter& waiter) {
+    remove(waiter);
+    add(waiter, Waker(*waiter.task));
+    first_ = &waiter;
+  }
+
   // Removes the first waiter and wakes it. The list must not be empty.
   void wake_first();
 

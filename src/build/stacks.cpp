@@ -77,8 +77,9 @@ StackLayout lay_out_stacks(const Options& options, const codegen::StackBounds& b
   layout.script = llvm::formatv(
       "PROVIDE(vole_main_stack_limit = vole_stack_bottom + {0});\n"
       "PROVIDE(vole_interrupt_stack_limit = vole_interrupt_stack_bottom + {1});\n"
-      "PROVIDE(vole_thread_stack_reserve = {2});\n",
-      main.reserve, interrupts.reserve, bounds.frame_reserve);
+      "PROVIDE(vole_thread_stack_reserve = {2});\n"
+      "PROVIDE(vole_least_stack_reserve = {3});\n",
+      main.reserve, interrupts.reserve, bounds.frame_reserve, bounds.least_reserve);
   return layout;
 }
 

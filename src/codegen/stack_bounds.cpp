@@ -195,11 +195,15 @@ class Bounder {
     if (boot.empty()) bounds.main = {.explanation = "start-up code of the program's own"};
     if (!facts_.goroutines.empty())
       bounds.goroutines = bound(graph_.named(facts_.goroutines), entry + mark_bytes());
-    bounds.frame_reserve = frame_reserve(entry);
+    // The floor leaves some room for code whose depth is unknown.
+    const uint32_t least_reserve = frame_reserve(entry);
+    bounds.frame_reserve = std::max(least_reserve, facts_.has_fpu ? 768U : 512U);
+    bounds.least_reserve = facts_.has_threads ? least_reserve : bounds.frame_reserve;
+
     for (const std::string& routine : facts_.checked_calls) {
       const uint32_t bytes =
           rounded(to_frame_check_.entering(graph_.named({routine})) + entry + thread_mark_bytes());
-      bounds.symbols[room_symbol(routine)] = bytes - std::min(bytes, bounds.frame_reserve);
+      bounds.symbols[room_symbol(routine)] = bytes - std::min(bytes, bounds.least_reserve);
     }
     for (const std::string& routine : facts_.watched_calls)
       bounds.symbols[unbounded_symbol(routine)] = whole_.obstacle(graph_.named({routine})).empty() ? 0 : 1;
@@ -262,8 +266,6 @@ class Bounder {
   }
 
   uint32_t frame_reserve(uint32_t entry) {
-    // This leaves some room for code whose depth is unknown.
-    const uint32_t least = facts_.has_fpu ? 768 : 512;
     Nodes roots = graph_.named(facts_.known_to_c);
     llvm::append_range(roots, graph_.named(facts_.goroutines));
     llvm::append_range(roots, graph_.named({"vole_boot"}));
@@ -271,7 +273,7 @@ class Bounder {
     for (size_t index : whole_.reached_from(roots)) {
       if (graph_.nodes[index].checks_frame) deepest = std::max(deepest, to_frame_check_.below(index));
     }
-    return std::max(least, rounded(deepest + entry + thread_mark_bytes()));
+    return rounded(deepest + entry + thread_mark_bytes());
   }
 
   const StackFacts& facts_;

@@ -22,9 +22,10 @@ struct StackBound {
 
 struct StackBounds {
   StackBound main;
-  std::optional<StackBound> goroutines;     // If the program starts any.
-  StackBound handlers;                      // If each interrupts all the others.
-  uint32_t frame_reserve = 0;               // What a stack on which frames are checked needs below its limit.
+  std::optional<StackBound> goroutines;  // If the program starts any.
+  StackBound handlers;                   // If each interrupts all the others.
+  uint32_t frame_reserve = 0;            // What a stack on which frames are checked needs below its limit.
+  uint32_t least_reserve = 0;  // With threads: the same, less the allowance for code of unknown depth.
   std::map<std::string, uint32_t> symbols;  // For the checks around calls of precompiled code.
 };
 

@@ -31,7 +31,7 @@ volatile bool launched = false;
 volatile uint32_t lock_holder = 0;
 constexpr uint32_t nested = 1U << 31;
 
-Mutex parking_mutex;
+KernelMutex parking_mutex;
 volatile int core_to_park = -1;
 volatile bool parked = false;
 uint32_t state_before_parking = 0;

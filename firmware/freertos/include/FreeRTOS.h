@@ -4,12 +4,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if __has_include("FreeRTOSConfig.h")
-#include "FreeRTOSConfig.h"
-#endif
-
 // NOLINTBEGIN(readability-identifier-naming,modernize-*,cppcoreguidelines-macro-usage): C, with the API's
 // names.
+
+#define TICK_TYPE_WIDTH_16_BITS 0
+#define TICK_TYPE_WIDTH_32_BITS 1
+#define TICK_TYPE_WIDTH_64_BITS 2
+
+// The settings of a file that has seen a configuration win over those of one that has not.
+#if __has_include("FreeRTOSConfig.h")
+#include "FreeRTOSConfig.h"
+#define VOLE_FREERTOS_CONFIG vole_freertos_config
+#else
+#define VOLE_FREERTOS_CONFIG vole_freertos_default_config
+#endif
+
+#include "freertos_refusals.h"
 
 #ifndef configTICK_RATE_HZ
 #define configTICK_RATE_HZ 1000
@@ -37,6 +47,36 @@
 #endif
 #ifndef configUSE_TICK_HOOK
 #define configUSE_TICK_HOOK 0
+#endif
+#ifndef configUSE_MALLOC_FAILED_HOOK
+#define configUSE_MALLOC_FAILED_HOOK 0
+#endif
+#ifndef configUSE_DAEMON_TASK_STARTUP_HOOK
+#define configUSE_DAEMON_TASK_STARTUP_HOOK 0
+#endif
+#ifndef configCHECK_FOR_STACK_OVERFLOW
+#define configCHECK_FOR_STACK_OVERFLOW 0
+#endif
+#ifndef configIDLE_SHOULD_YIELD
+#define configIDLE_SHOULD_YIELD 1
+#endif
+#ifndef configINITIAL_TICK_COUNT
+#define configINITIAL_TICK_COUNT 0
+#endif
+#ifndef configIDLE_TASK_NAME
+#define configIDLE_TASK_NAME "IDLE"
+#endif
+#ifndef configTIMER_SERVICE_TASK_NAME
+#define configTIMER_SERVICE_TASK_NAME "Tmr Svc"
+#endif
+#ifndef configSUPPORT_STATIC_ALLOCATION
+#define configSUPPORT_STATIC_ALLOCATION 0
+#endif
+#ifndef configSTACK_ALLOCATION_FROM_SEPARATE_HEAP
+#define configSTACK_ALLOCATION_FROM_SEPARATE_HEAP 0
+#endif
+#ifndef configHEAP_CLEAR_MEMORY_ON_FREE
+#define configHEAP_CLEAR_MEMORY_ON_FREE 0
 #endif
 #ifndef configTIMER_TASK_PRIORITY
 #define configTIMER_TASK_PRIORITY (configMAX_PRIORITIES - 1)
@@ -69,20 +109,11 @@
 #define VOLE_FREERTOS_NOTIFICATIONS 4
 #define VOLE_FREERTOS_LOCAL_POINTERS 5
 
-#if !configUSE_PREEMPTION
-#error "Vole's threads always preempt: configUSE_PREEMPTION must be 1"
-#endif
-#if configNUMBER_OF_CORES != 1
-#error "FreeRTOS tasks run on core 0: configNUMBER_OF_CORES must be 1"
-#endif
-#if configTASK_NOTIFICATION_ARRAY_ENTRIES > VOLE_FREERTOS_NOTIFICATIONS
-#error "a task has at most 4 notifications"
-#endif
-#if configNUM_THREAD_LOCAL_STORAGE_POINTERS > VOLE_FREERTOS_LOCAL_POINTERS
-#error "a task has at most 5 thread-local pointers"
-#endif
-#if defined(configUSE_16_BIT_TICKS) && configUSE_16_BIT_TICKS
-#error "ticks have 32 bits: configUSE_16_BIT_TICKS must be 0"
+// These settings may hold casts, which the preprocessor cannot read.
+#ifdef __cplusplus
+#define VOLE_FREERTOS_REQUIRE static_assert
+#else
+#define VOLE_FREERTOS_REQUIRE _Static_assert
 #endif
 
 typedef long BaseType_t;
@@ -90,10 +121,34 @@ typedef unsigned long UBaseType_t;
 typedef uint32_t TickType_t;
 typedef uint32_t StackType_t;
 
-// Objects come from the heap even when they are created with buffers, so these hold nothing.
+VOLE_FREERTOS_REQUIRE(configTASK_NOTIFICATION_ARRAY_ENTRIES <= VOLE_FREERTOS_NOTIFICATIONS,
+                      "a task has at most 4 notifications");
+VOLE_FREERTOS_REQUIRE(configNUM_THREAD_LOCAL_STORAGE_POINTERS <= VOLE_FREERTOS_LOCAL_POINTERS,
+                      "a task has at most 5 thread-local pointers");
+VOLE_FREERTOS_REQUIRE(configMAX_PRIORITIES >= 1 && configMAX_PRIORITIES <= 255,
+                      "configMAX_PRIORITIES must be from 1 to 255");
+VOLE_FREERTOS_REQUIRE(configMAX_TASK_NAME_LEN >= 1, "configMAX_TASK_NAME_LEN must be at least 1");
+
+// Room for the layer's objects. It checks these sizes when it is compiled.
 typedef struct {
-  void* unused;
-} StaticTask_t, StaticQueue_t, StaticSemaphore_t, StaticTimer_t, StaticEventGroup_t;
+  uint64_t record[38];
+  char name[configMAX_TASK_NAME_LEN];
+} StaticTask_t;
+typedef struct {
+  void* record[10];
+} StaticQueue_t, StaticSemaphore_t;
+typedef struct {
+  void* record[7];
+} StaticTimer_t;
+typedef struct {
+  void* record[3];
+} StaticEventGroup_t;
+
+#if !configSUPPORT_DYNAMIC_ALLOCATION && __has_attribute(unavailable)
+#define VOLE_FREERTOS_ALLOCATES __attribute__((unavailable("configSUPPORT_DYNAMIC_ALLOCATION is 0")))
+#else
+#define VOLE_FREERTOS_ALLOCATES
+#endif
 
 #define pdFALSE ((BaseType_t)0)
 #define pdTRUE ((BaseType_t)1)
@@ -152,6 +207,8 @@ void* pvPortMalloc(size_t bytes);
 void* pvPortCalloc(size_t count, size_t bytes);
 void vPortFree(void* memory);
 size_t xPortGetFreeHeapSize(void);
+void* pvPortMallocStack(size_t bytes);
+void vPortFreeStack(void* memory);
 
 void vPortYield(void);
 void vPortEnterCritical(void);
@@ -161,34 +218,94 @@ void vPortRestoreInterrupts(UBaseType_t state);
 void vPortUnmaskInterrupts(void);
 BaseType_t xPortIsInsideInterrupt(void);
 
+struct VoleFreeRtosTask;
+
 void vApplicationIdleHook(void);
 void vApplicationTickHook(void);
+void vApplicationMallocFailedHook(void);
+void vApplicationDaemonTaskStartupHook(void);
+// C programs define this hook with char* or with signed char*, so for them it is declared under another name.
+void vole_freertos_overflow_hook(struct VoleFreeRtosTask* task,
+                                 char* name) __asm("vApplicationStackOverflowHook");
+#ifdef __cplusplus
+void vApplicationStackOverflowHook(struct VoleFreeRtosTask* task, char* name);
+#endif
 
 // The layer is compiled without the program's configuration, and learns of it here.
 struct VoleFreeRtosConfig {
   uint32_t tick_rate;
+  uint32_t initial_tick;
   uint32_t priorities;
-  uint32_t time_slicing;
+  uint32_t name_bytes;
+  uint32_t notifications;
   uint32_t timer_priority;
   uint32_t timer_stack_words;
   uint32_t timer_queue_length;
+  uint8_t time_slicing;
+  uint8_t idle_yields;
+  uint8_t static_allocation;
+  uint8_t dynamic_allocation;
+  uint8_t clears_freed_memory;
+  const char* idle_name;
+  const char* timer_name;
   void (*idle_hook)(void);
   void (*tick_hook)(void);
+  void (*malloc_failed_hook)(void);
+  void (*daemon_startup_hook)(void);
+  void (*overflow_hook)(struct VoleFreeRtosTask*, char*);
+  void* (*allocate_stack)(size_t);
+  void (*free_stack)(void*);
+  StackType_t* tick_memory;   // without dynamic allocation: a StaticTask_t and a stack
+  StackType_t* timer_memory;  // the same, and then the commands
 };
-extern const struct VoleFreeRtosConfig vole_freertos_config;
+
+// The words that the layer's own tasks add to their stacks for the kernel, and those of a timer's command.
+#define VOLE_FREERTOS_SERVICE_WORDS (sizeof(StaticTask_t) / sizeof(StackType_t) + 320)
+#define VOLE_FREERTOS_TICK_STACK_WORDS 256
+#define VOLE_FREERTOS_COMMAND_WORDS 5
+
+// NOLINTBEGIN(misc-definitions-in-headers): weak, so the copies become one.
+#if !configSUPPORT_DYNAMIC_ALLOCATION
+__attribute__((weak, aligned(8))) StackType_t
+    vole_freertos_tick_memory[VOLE_FREERTOS_SERVICE_WORDS + VOLE_FREERTOS_TICK_STACK_WORDS];
+__attribute__((weak, aligned(8))) StackType_t
+    vole_freertos_timer_memory[VOLE_FREERTOS_SERVICE_WORDS + configTIMER_TASK_STACK_DEPTH +
+                               configTIMER_QUEUE_LENGTH * VOLE_FREERTOS_COMMAND_WORDS];
+#define VOLE_FREERTOS_MEMORY vole_freertos_tick_memory, vole_freertos_timer_memory
+#else
+#define VOLE_FREERTOS_MEMORY NULL, NULL
+#endif
+
+#define VOLE_FREERTOS_SETTINGS                                                    \
+  {configTICK_RATE_HZ,                                                            \
+   (uint32_t)(configINITIAL_TICK_COUNT),                                          \
+   configMAX_PRIORITIES,                                                          \
+   configMAX_TASK_NAME_LEN,                                                       \
+   configTASK_NOTIFICATION_ARRAY_ENTRIES,                                         \
+   configTIMER_TASK_PRIORITY,                                                     \
+   configTIMER_TASK_STACK_DEPTH,                                                  \
+   configTIMER_QUEUE_LENGTH,                                                      \
+   configUSE_TIME_SLICING,                                                        \
+   configIDLE_SHOULD_YIELD,                                                       \
+   configSUPPORT_STATIC_ALLOCATION,                                               \
+   configSUPPORT_DYNAMIC_ALLOCATION,                                              \
+   configHEAP_CLEAR_MEMORY_ON_FREE,                                               \
+   configIDLE_TASK_NAME,                                                          \
+   configTIMER_SERVICE_TASK_NAME,                                                 \
+   configUSE_IDLE_HOOK ? vApplicationIdleHook : NULL,                             \
+   configUSE_TICK_HOOK ? vApplicationTickHook : NULL,                             \
+   configUSE_MALLOC_FAILED_HOOK ? vApplicationMallocFailedHook : NULL,            \
+   configUSE_DAEMON_TASK_STARTUP_HOOK ? vApplicationDaemonTaskStartupHook : NULL, \
+   configCHECK_FOR_STACK_OVERFLOW != 0 ? vole_freertos_overflow_hook : NULL,      \
+   configSTACK_ALLOCATION_FROM_SEPARATE_HEAP ? pvPortMallocStack : NULL,          \
+   configSTACK_ALLOCATION_FROM_SEPARATE_HEAP ? vPortFreeStack : NULL,             \
+   VOLE_FREERTOS_MEMORY}
 
 #ifndef VOLE_FREERTOS_LAYER
-// NOLINTNEXTLINE(misc-definitions-in-headers): weak, so the copies become one.
-__attribute__((weak))
-const struct VoleFreeRtosConfig vole_freertos_config = {configTICK_RATE_HZ,
-                                                        configMAX_PRIORITIES,
-                                                        configUSE_TIME_SLICING,
-                                                        configTIMER_TASK_PRIORITY,
-                                                        configTIMER_TASK_STACK_DEPTH,
-                                                        configTIMER_QUEUE_LENGTH,
-                                                        configUSE_IDLE_HOOK ? vApplicationIdleHook : NULL,
-                                                        configUSE_TICK_HOOK ? vApplicationTickHook : NULL};
+extern const struct VoleFreeRtosConfig VOLE_FREERTOS_CONFIG;
+__attribute__((weak)) const struct VoleFreeRtosConfig VOLE_FREERTOS_CONFIG = VOLE_FREERTOS_SETTINGS;
 #endif
+// NOLINTEND(misc-definitions-in-headers)
 
 #ifdef __cplusplus
 }

@@ -11,7 +11,8 @@ extern "C" {
 typedef struct VoleFreeRtosEvents* EventGroupHandle_t;
 typedef TickType_t EventBits_t;
 
-EventGroupHandle_t xEventGroupCreate(void);
+VOLE_FREERTOS_ALLOCATES EventGroupHandle_t xEventGroupCreate(void);
+EventGroupHandle_t xEventGroupCreateStatic(StaticEventGroup_t* buffer);
 void vEventGroupDelete(EventGroupHandle_t group);
 EventBits_t xEventGroupSetBits(EventGroupHandle_t group, EventBits_t bits);
 BaseType_t xEventGroupSetBitsFromISR(EventGroupHandle_t group, EventBits_t bits, BaseType_t* woken);
@@ -20,7 +21,6 @@ EventBits_t xEventGroupWaitBits(EventGroupHandle_t group, EventBits_t bits, Base
                                 BaseType_t wait_for_all, TickType_t ticks);
 EventBits_t xEventGroupSync(EventGroupHandle_t group, EventBits_t set, EventBits_t bits, TickType_t ticks);
 
-#define xEventGroupCreateStatic(buffer) ((void)(buffer), xEventGroupCreate())
 #define xEventGroupGetBits(group) xEventGroupClearBits(group, 0)
 #define xEventGroupGetBitsFromISR xEventGroupGetBits
 #define xEventGroupClearBitsFromISR(group, bits) (xEventGroupClearBits(group, bits), pdPASS)

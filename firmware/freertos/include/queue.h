@@ -12,7 +12,9 @@ typedef struct VoleFreeRtosQueue* QueueHandle_t;
 
 typedef enum { vole_queue_back, vole_queue_front, vole_queue_overwrite } VoleQueuePlace;
 
-QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t item_bytes);
+VOLE_FREERTOS_ALLOCATES QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t item_bytes);
+QueueHandle_t xQueueCreateStatic(UBaseType_t length, UBaseType_t item_bytes, uint8_t* storage,
+                                 StaticQueue_t* buffer);
 void vQueueDelete(QueueHandle_t queue);
 BaseType_t xQueueReset(QueueHandle_t queue);
 UBaseType_t uxQueueMessagesWaiting(QueueHandle_t queue);
@@ -22,8 +24,6 @@ BaseType_t vole_queue_send(QueueHandle_t queue, const void* item, VoleQueuePlace
 BaseType_t vole_queue_receive(QueueHandle_t queue, void* item, BaseType_t peek, TickType_t ticks,
                               BaseType_t* woken);
 
-#define xQueueCreateStatic(length, item_bytes, storage, buffer) \
-  ((void)(storage), (void)(buffer), xQueueCreate(length, item_bytes))
 #define xQueueSendToBack(queue, item, ticks) vole_queue_send(queue, item, vole_queue_back, ticks, NULL)
 #define xQueueSendToFront(queue, item, ticks) vole_queue_send(queue, item, vole_queue_front, ticks, NULL)
 #define xQueueOverwrite(queue, item) vole_queue_send(queue, item, vole_queue_overwrite, 0, NULL)

@@ -10,8 +10,11 @@ extern "C" {
 
 typedef QueueHandle_t SemaphoreHandle_t;
 
-SemaphoreHandle_t xSemaphoreCreateCounting(UBaseType_t most, UBaseType_t initial);
-SemaphoreHandle_t xSemaphoreCreateMutex(void);
+VOLE_FREERTOS_ALLOCATES SemaphoreHandle_t xSemaphoreCreateCounting(UBaseType_t most, UBaseType_t initial);
+VOLE_FREERTOS_ALLOCATES SemaphoreHandle_t xSemaphoreCreateMutex(void);
+SemaphoreHandle_t xSemaphoreCreateCountingStatic(UBaseType_t most, UBaseType_t initial,
+                                                 StaticSemaphore_t* buffer);
+SemaphoreHandle_t xSemaphoreCreateMutexStatic(StaticSemaphore_t* buffer);
 BaseType_t xSemaphoreTakeRecursive(SemaphoreHandle_t mutex, TickType_t ticks);
 BaseType_t xSemaphoreGiveRecursive(SemaphoreHandle_t mutex);
 TaskHandle_t xSemaphoreGetMutexHolder(SemaphoreHandle_t mutex);
@@ -19,10 +22,7 @@ TaskHandle_t xSemaphoreGetMutexHolder(SemaphoreHandle_t mutex);
 #define xSemaphoreCreateBinary() xSemaphoreCreateCounting(1, 0)
 #define vSemaphoreCreateBinary(semaphore) ((semaphore) = xSemaphoreCreateCounting(1, 1))
 #define xSemaphoreCreateRecursiveMutex xSemaphoreCreateMutex
-#define xSemaphoreCreateBinaryStatic(buffer) ((void)(buffer), xSemaphoreCreateBinary())
-#define xSemaphoreCreateCountingStatic(most, initial, buffer) \
-  ((void)(buffer), xSemaphoreCreateCounting(most, initial))
-#define xSemaphoreCreateMutexStatic(buffer) ((void)(buffer), xSemaphoreCreateMutex())
+#define xSemaphoreCreateBinaryStatic(buffer) xSemaphoreCreateCountingStatic(1, 0, buffer)
 #define xSemaphoreCreateRecursiveMutexStatic xSemaphoreCreateMutexStatic
 #define vSemaphoreDelete vQueueDelete
 #define xSemaphoreTake(semaphore, ticks) xQueueReceive(semaphore, NULL, ticks)

@@ -35,11 +35,25 @@ typedef struct {
 #define taskDISABLE_INTERRUPTS() portDISABLE_INTERRUPTS()
 #define taskENABLE_INTERRUPTS() portENABLE_INTERRUPTS()
 
-BaseType_t xTaskCreate(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
-                       UBaseType_t priority, TaskHandle_t* created);
-TaskHandle_t xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words,
-                               void* argument, UBaseType_t priority, StackType_t* stack,
-                               StaticTask_t* buffer);
+VOLE_FREERTOS_ALLOCATES BaseType_t xTaskCreate(TaskFunction_t function, const char* name,
+                                               uint32_t stack_words, void* argument, UBaseType_t priority,
+                                               TaskHandle_t* created);
+BaseType_t vole_task_replace_stack(TaskHandle_t task, uint32_t words);
+TaskHandle_t vole_task_create_static(TaskFunction_t function, const char* name, uint32_t stack_words,
+                                     void* argument, UBaseType_t priority, StackType_t* stack,
+                                     StaticTask_t* buffer, size_t name_bytes,
+                                     BaseType_t (*replace_stack)(TaskHandle_t, uint32_t));
+
+// A stack that is too small for the kernel's reserve is replaced by one from the heap. Only the linker knows
+// the reserve, so a stack that is plainly large enough leaves out that way here, and with it the heap.
+static inline __attribute__((always_inline, unused)) TaskHandle_t
+xTaskCreateStatic(TaskFunction_t function, const char* name, uint32_t stack_words, void* argument,
+                  UBaseType_t priority, StackType_t* stack, StaticTask_t* buffer) {
+  return vole_task_create_static(
+      function, name, stack_words, argument, priority, stack, buffer, sizeof buffer->name,
+      stack_words >= 512 && !configSUPPORT_DYNAMIC_ALLOCATION ? NULL : vole_task_replace_stack);
+}
+
 void vTaskDelete(TaskHandle_t task);
 void vTaskStartScheduler(void);
 BaseType_t xTaskGetSchedulerState(void);
@@ -47,6 +61,7 @@ void vTaskSuspendAll(void);
 BaseType_t xTaskResumeAll(void);
 
 TaskHandle_t xTaskGetCurrentTaskHandle(void);
+TaskHandle_t xTaskGetIdleTaskHandle(void);
 TaskHandle_t xTaskGetHandle(const char* name);
 char* pcTaskGetName(TaskHandle_t task);
 eTaskState eTaskGetState(TaskHandle_t task);

@@ -19,8 +19,10 @@ typedef enum {
   vole_timer_delete
 } VoleTimerCommand;
 
-TimerHandle_t xTimerCreate(const char* name, TickType_t period, BaseType_t repeats, void* id,
-                           TimerCallbackFunction_t callback);
+TimerHandle_t xTimerCreateStatic(const char* name, TickType_t period, BaseType_t repeats, void* id,
+                                 TimerCallbackFunction_t callback, StaticTimer_t* buffer);
+VOLE_FREERTOS_ALLOCATES TimerHandle_t xTimerCreate(const char* name, TickType_t period, BaseType_t repeats,
+                                                   void* id, TimerCallbackFunction_t callback);
 BaseType_t vole_timer_command(TimerHandle_t timer, VoleTimerCommand command, TickType_t period,
                               TickType_t ticks, BaseType_t* woken);
 BaseType_t vole_timer_pend(PendedFunction_t function, void* first, uint32_t second, TickType_t ticks,
@@ -35,8 +37,6 @@ BaseType_t xTimerGetReloadMode(TimerHandle_t timer);
 void vTimerSetReloadMode(TimerHandle_t timer, BaseType_t repeats);
 TaskHandle_t xTimerGetTimerDaemonTaskHandle(void);
 
-#define xTimerCreateStatic(name, period, repeats, id, callback, buffer) \
-  ((void)(buffer), xTimerCreate(name, period, repeats, id, callback))
 #define xTimerStart(timer, ticks) vole_timer_command(timer, vole_timer_start, 0, ticks, NULL)
 #define xTimerStop(timer, ticks) vole_timer_command(timer, vole_timer_stop, 0, ticks, NULL)
 #define xTimerDelete(timer, ticks) vole_timer_command(timer, vole_timer_delete, 0, ticks, NULL)
