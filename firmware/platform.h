@@ -27,8 +27,12 @@ void vole_fault();
 
 // Makes `handler` run for an interrupt, from reset on, provided that the program can reach this call. The
 // build removes the call, so both arguments must be constants. All handlers of one number run.
+// In an object or an archive the call stays, and the claim holds from then on. There may be eight of those.
 // Cortex-M counts as CMSIS does (SysTick is -1, PendSV -2), and RISC-V as mcause does.
-__attribute__((nomerge)) void vole_claim_interrupt(int number, void (*handler)());
+#ifdef __clang__
+__attribute__((nomerge))
+#endif
+void vole_claim_interrupt(int number, void (*handler)());
 
 // The interrupt controller of the calling core. A priority is a byte, of which chips keep the top few bits,
 // and lower is more urgent. RISC-V's defaults are weak: they serve mie's bits, and know no priorities.
@@ -53,7 +57,7 @@ __attribute__((noreturn)) void vole_exit(int status);
 size_t vole_tls_size();
 void* vole_tls_init(void* block);
 #ifdef __arm__
-extern void* vole_thread_pointer[VOLE_CORES];
+extern void* vole_thread_pointer[];  // One for each core.
 #endif
 
 #ifdef __cplusplus

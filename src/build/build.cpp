@@ -2,14 +2,15 @@
 
 #include <llvm/Support/raw_ostream.h>
 
-#include <algorithm>
 #include <ranges>
 
 #include "build/clang.h"
 #include "build/device.h"
+#include "build/freertos.h"
 #include "build/go_program.h"
 #include "build/inputs.h"
 #include "build/link.h"
+#include "build/program_files.h"
 #include "build/stacks.h"
 #include "codegen/library.h"
 #include "codegen/native_symbols.h"
@@ -23,19 +24,6 @@
 namespace vole::build {
 namespace {
 
-// The FreeRTOS layer is compiled only for the programs that use it.
-Strings freertos_sources() {
-  Strings sources = files_in(data_path("firmware/freertos"));
-  std::erase_if(sources, [](const std::string& path) { return !language_of(path); });
-  return sources;
-}
-
-bool includes_freertos(const CompiledFile& file) {
-  return std::ranges::any_of(file.dependencies, [](const std::string& path) {
-    return path.ends_with("freertos/include/FreeRTOS.h");
-  });
-}
-
 void write_compile_commands(const Options& options, const Strings& sources) {
   if (options.compile_commands.empty()) return;
   Strings firmware = firmware_sources(options.target);
@@ -45,6 +33,17 @@ void write_compile_commands(const Options& options, const Strings& sources) {
     if (language_of(path)) firmware.push_back(path);
   }
   write_file(options.compile_commands, compilation_database(options, sources, firmware));
+}
+
+// The names that count if the program defines them, although none of its own files need refer to them.
+Strings names_that_the_build_seeks(const Options& options, const Firmware& firmware, bool has_go) {
+  const codegen::FileSymbols runtime = codegen::symbols_of(firmware.bitcode, "the firmware");
+  Strings names = runtime.defined;
+  append(names, runtime.replaceable);
+  if (has_go) std::erase(names, "main");
+  for (const auto& [name, number] : named_handlers(options.target)) names.push_back(name);
+  if (options.rom) append(names, options.rom->functions);
+  return names;
 }
 
 // Shows the ROM what the program defines, and then adds the code that calls it.
@@ -85,21 +84,22 @@ std::string build_program(const Options& given) {
   append(inputs.foreign, options.target.extra_files);
   write_compile_commands(options, inputs.foreign);
 
-  std::vector<ObjectFile> objects;
-  std::vector<ObjectFile> libraries;
-  std::vector<CompiledFile> compiled_files = compile_files(options, inputs.foreign, Origin::program);
-  if (std::ranges::any_of(compiled_files, includes_freertos)) {
-    for (CompiledFile& file : compile_files(options, freertos_sources(), Origin::firmware))
-      compiled_files.push_back(std::move(file));
-  }
-  add_compiled(std::move(compiled_files), program.bitcode, objects);
-  for (const std::string& path : inputs.objects)
-    (extension(path) == ".a" ? libraries : objects).push_back({path, read_file(path)});
+  ProgramFiles files;
+  std::vector<CompiledFile> sources = compile_files(options, inputs.foreign, Origin::program);
+  const std::optional<std::string> freertos_config = share_freertos_config(options, sources);
+  files.add_compiled(std::move(sources));
+  for (const std::string& path : inputs.objects) files.add_prebuilt(path);
+  add_freertos(options, freertos_config, files);
+  add_cxx_library(options, files);
+  Firmware firmware = build_firmware(options);
+  if (const bool has_go = !inputs.go.empty(); !files.archives.empty())
+    files.take_members(names_that_the_build_seeks(options, firmware, has_go), has_go);
 
+  program.bitcode = std::move(files.bitcode);
+  std::vector<ObjectFile> objects = std::move(files.objects);
+  std::vector<ObjectFile> libraries = std::move(files.archives);
   const size_t own_objects = objects.size();
   if (options.rom) add_rom(options, program, objects);
-  add_cxx_library(options, program.bitcode);
-  Firmware firmware = build_firmware(options);
   codegen::NativeSymbols native;
   for (const ObjectFile& file : objects | std::views::take(own_objects))
     native.add_objects(codegen::summarize_symbols(file.content, file.name));

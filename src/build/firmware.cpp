@@ -1,6 +1,5 @@
 #include "build/firmware.h"
 
-#include <algorithm>
 #include <set>
 
 #include "build/clang.h"
@@ -59,22 +58,6 @@ Strings firmware_sources(const target::Target& target) {
     }
   }
   return sources;
-}
-
-void add_cxx_library(const Options& options, std::vector<codegen::Bitcode>& program) {
-  auto is_in_library = [](const std::string& name) {
-    bool is_standard = name.starts_with("_ZNSt3__1") || name.starts_with("_ZNKSt3__1");
-    return is_standard && name.find("__libcpp_verbose_abort") == std::string::npos;
-  };
-  bool needed = std::ranges::any_of(program, [&](const codegen::Bitcode& file) {
-    return language_of(file.name) == Language::cxx &&
-           std::ranges::any_of(codegen::undefined_functions(file.content), is_in_library);
-  });
-  if (!needed) return;
-  for (CompiledFile& file :
-       compile_files(options, {data_path("firmware/libcxx/library.cpp")}, Origin::firmware)) {
-    program.push_back({file.path, std::move(file.content)});
-  }
 }
 
 Firmware build_firmware(const Options& options) {

@@ -22,9 +22,6 @@ struct Firmware {
 
 Strings firmware_sources(const target::Target& target);
 
-// Adds the out-of-line parts of libc++ to a program's bitcode, if it calls any.
-void add_cxx_library(const Options& options, std::vector<codegen::Bitcode>& program);
-
 // When no source has changed this is one look-up in the cache.
 Firmware build_firmware(const Options& options);
 

@@ -34,6 +34,7 @@ struct RomUse {
   RomImage image = RomImage::left_out;
   bool carried = false;  // The program copies the library to RAM.
   std::vector<std::string> sources;
+  std::vector<std::string> functions;  // All that the ROM offers.
   // Sees the names of the functions that the program defines. May warn, or throw Error.
   std::function<void(const std::vector<std::string>&)> review;
 };

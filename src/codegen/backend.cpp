@@ -9,6 +9,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include <future>
 
@@ -98,9 +99,14 @@ std::vector<std::string> early_roots(llvm::Module& module, const NativeSymbols& 
   std::vector<std::string> roots = {"vole_reset", "vole_fault"};
   for (const auto& [name, number] : options.named_handlers) {
     if (!has(module, native, name.c_str())) continue;
-    module.getOrInsertFunction(name, llvm::Type::getVoidTy(module.getContext()));
+    llvm::Value* handler =
+        module.getOrInsertFunction(name, llvm::Type::getVoidTy(module.getContext())).getCallee();
+    // One in machine code is only declared here, and LLVM drops a declaration that nothing uses.
+    if (auto* declared = llvm::cast<llvm::GlobalValue>(handler); declared->isDeclaration())
+      llvm::appendToCompilerUsed(module, {declared});
     roots.push_back(name);
   }
+  for (std::string& name : declare_late_claims(module, native)) roots.push_back(std::move(name));
   return roots;
 }
 
@@ -179,11 +185,11 @@ CompiledProgram compile_program(const Program& program, const Options& options, 
   move_c_locals_to_heap(*module);
   finish_step(*module, "moving C's locals to the heap");
   protect_claims(*module);
-  set_implied_features(*module, options);
+  set_implied_features(*module, native, options);
   Optimizer optimizer(*machine, options.optimization, defined);
   internalize(*module, native, roots_and_hooks);
   optimizer.remove_dead_code(*module);
-  KernelFeatures features = resolve_kernel_features(*module, optimizer);
+  KernelFeatures features = resolve_kernel_features(*module, native, optimizer);
   finish_step(*module, "resolving the kernel's features");
   if (features.handlers) llvm::errs() << warn_about_handlers(*module, options);
   insert_write_barriers(*module, options, features);

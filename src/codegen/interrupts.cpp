@@ -2,6 +2,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 
+#include "codegen/native_symbols.h"
 #include "codegen/stages.h"
 #include "support/error.h"
 
@@ -18,6 +19,13 @@ constexpr int most_interrupts = 496;
 
 // The handlers of each interrupt, as metadata, which follows a function that LLVM replaces.
 const char* const dispatched = "vole.dispatched";
+
+// As in firmware/kernel/late_claims.cpp.
+const char* const claim_late = "vole_claim_late";
+const char* const run_late_claims = "vole_run_late_claims";
+const char* const require_late_claim = "vole_require_late_claim";
+constexpr int most_late_claims = 8;
+constexpr int systick_number = -1;
 
 [[noreturn]] void refuse(const llvm::Instruction& claim, const std::string& why) {
   std::string place = "in " + llvm::demangle(claim.getFunction()->getName());
@@ -87,11 +95,14 @@ llvm::Function* procedure(llvm::Module& module, const std::string& name) {
 
 void build_vector_table(llvm::Module& module, const Claims& claims, const Options& options) {
   int last = std::max(hard_fault_number, claims.empty() ? nmi_number : claims.rbegin()->first);
-  if (options.interrupt_count) last = std::max(last, static_cast<int>(*options.interrupt_count) - 1);
+  llvm::Function* late = module.getFunction(require_late_claim);
+  if (options.interrupt_count || late)
+    last = std::max(last, static_cast<int>(options.interrupt_count.value_or(most_interrupts)) - 1);
   std::vector<llvm::Constant*> entries(first_interrupt_entry + last + 1, procedure(module, "vole_fault"));
   entries[0] =
       module.getOrInsertGlobal("vole_interrupt_stack_top", llvm::Type::getInt8Ty(module.getContext()));
   entries[1] = procedure(module, "vole_reset");
+  if (late) std::fill(entries.begin() + first_interrupt_entry + systick_number, entries.end(), late);
   for (const auto& [number, handlers] : claims) {
     llvm::Function* entry = handlers.front();
     if (handlers.size() > 1) {
@@ -116,24 +127,49 @@ void build_dispatcher(llvm::Module& module, const Claims& claims) {
   dispatcher->setLinkage(llvm::GlobalValue::InternalLinkage);
   dispatcher->addFnAttr(llvm::Attribute::AlwaysInline);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", dispatcher));
-  llvm::SwitchInst* choice =
-      builder.CreateSwitch(dispatcher->getArg(0), call_each(*dispatcher, {procedure(module, "vole_fault")}));
-  for (const auto& [number, handlers] : claims) {
+  const auto dispatch_to = [&](const std::vector<llvm::Function*>& handlers, int interrupts) {
     llvm::BasicBlock* calls = call_each(*dispatcher, handlers);
-    choice->addCase(builder.getInt32(number), calls);
     // Inlined, a handler's frame would be on the stack once for every interrupt that nests.
     for (llvm::Instruction& call : llvm::drop_end(*calls)) llvm::cast<llvm::CallInst>(call).setIsNoInline();
     llvm::SmallVector<llvm::Metadata*> list;
     for (llvm::Function* handler : handlers) list.push_back(llvm::ValueAsMetadata::get(handler));
-    module.getOrInsertNamedMetadata(dispatched)
-        ->addOperand(llvm::MDNode::getDistinct(module.getContext(), list));
+    for (; interrupts != 0; --interrupts)
+      module.getOrInsertNamedMetadata(dispatched)
+          ->addOperand(llvm::MDNode::getDistinct(module.getContext(), list));
+    return calls;
+  };
+  llvm::Function* late = module.getFunction(require_late_claim);
+  llvm::SwitchInst* choice = builder.CreateSwitch(
+      dispatcher->getArg(0), late ? dispatch_to({late}, most_late_claims)
+                                  : call_each(*dispatcher, {procedure(module, "vole_fault")}));
+  for (const auto& [number, handlers] : claims)
+    choice->addCase(builder.getInt32(number), dispatch_to(handlers, 1));
+}
+
+// Machine code may claim an interrupt that has a handler already.
+void admit_late_claims(llvm::Module& module, Claims& claims) {
+  llvm::Function* entry = module.getFunction(claim_late);
+  if (!entry) return;
+  for (auto& [number, handlers] : claims) {
+    if (number >= systick_number) handlers.push_back(module.getFunction(run_late_claims));
   }
+  if (llvm::Function* marker = module.getFunction("vole_claim_interrupt")) marker->eraseFromParent();
+  entry->setName("vole_claim_interrupt");
 }
 
 }  // namespace
 
+std::vector<std::string> declare_late_claims(llvm::Module& module, const NativeSymbols& native) {
+  if (!native.program_needs("vole_claim_interrupt")) return {};
+  llvm::IRBuilder<> types(module.getContext());
+  module.getOrInsertFunction(claim_late, types.getVoidTy(), types.getInt32Ty(), types.getPtrTy());
+  for (const char* name : {run_late_claims, require_late_claim}) procedure(module, name);
+  return {claim_late, run_late_claims, require_late_claim};
+}
+
 void resolve_interrupt_claims(llvm::Module& module, const Options& options) {
   Claims claims = take_claims(module, options);
+  admit_late_claims(module, claims);
   if (module.getTargetTriple().isRISCV()) {
     build_dispatcher(module, claims);
   } else {
@@ -144,8 +180,10 @@ void resolve_interrupt_claims(llvm::Module& module, const Options& options) {
 std::vector<std::vector<llvm::Function*>> handlers_by_interrupt(llvm::Module& module) {
   std::vector<std::vector<llvm::Function*>> interrupts;
   if (llvm::GlobalVariable* vectors = module.getNamedGlobal("vole_vectors")) {
+    int late_entries = 0;
     for (llvm::Value* entry : llvm::drop_begin(vectors->getInitializer()->operand_values(), 2)) {
       auto* handler = llvm::cast<llvm::Function>(entry->stripPointerCastsAndAliases());
+      if (handler->getName() == require_late_claim && ++late_entries > most_late_claims) continue;
       if (handler->getName() != "vole_fault") interrupts.push_back({handler});
     }
   }

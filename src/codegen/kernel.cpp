@@ -15,6 +15,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "codegen/callees.h"
+#include "codegen/native_symbols.h"
 #include "codegen/stack_checks.h"
 #include "codegen/stages.h"
 
@@ -57,10 +58,11 @@ void make_constant(llvm::GlobalVariable& flag, bool value, Functions& readers) {
   }
 }
 
+bool is_flag(const llvm::GlobalVariable& variable) { return variable.getName().starts_with("vole_uses_"); }
+
 auto flags_in_use(llvm::Module& module) {
   return llvm::make_filter_range(module.globals(), [](const llvm::GlobalVariable& variable) {
-    return variable.getName().starts_with("vole_uses_") && variable.hasLocalLinkage() &&
-           !variable.use_empty();
+    return is_flag(variable) && variable.hasLocalLinkage() && !variable.use_empty();
   });
 }
 
@@ -211,7 +213,7 @@ std::vector<std::string> declare_kernel_hooks(llvm::Module& module) {
   return hooks;
 }
 
-void set_implied_features(llvm::Module& module, const Options& options) {
+void set_implied_features(llvm::Module& module, const NativeSymbols& native, const Options& options) {
   const char* const own_vectors = "vole_uses_own_vectors";
   set_flag_where_program_uses(module.getNamedGlobal("errno"), "vole_uses_errno");
   set_flag_where_program_uses(module.getFunction("vole_claim_interrupt"), own_vectors);
@@ -221,6 +223,8 @@ void set_implied_features(llvm::Module& module, const Options& options) {
   }
   // A named handler may be machine code, and is always in the table. One for faults ends no wait.
   llvm::Function* start = module.getFunction("vole_start");
+  if (start && !start->isDeclaration() && native.program_needs("errno"))
+    set_flag_in(*start, "vole_uses_errno");
   for (const auto& [name, number] : options.named_handlers) {
     const llvm::Function* handler = module.getFunction(name);
     if (start && handler && !is_firmware_function(*handler) && name != "HardFault_Handler")
@@ -229,8 +233,16 @@ void set_implied_features(llvm::Module& module, const Options& options) {
 }
 
 // Code that one flag guards may hold the only store to another, so this goes round until nothing changes.
-KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimizer) {
+KernelFeatures resolve_kernel_features(llvm::Module& module, const NativeSymbols& native,
+                                       Optimizer& optimizer) {
   Functions readers;
+  llvm::StringSet<> used;
+  // An object that was compiled with the kernel's headers may set any flag that it names.
+  for (llvm::GlobalVariable& flag : module.globals()) {
+    if (!is_flag(flag) || flag.hasLocalLinkage() || !native.program_defines(flag.getName())) continue;
+    used.insert(flag.getName());
+    make_constant(flag, true, readers);
+  }
   llvm::GlobalVariable* goroutines = module.getNamedGlobal("vole_go_starts_goroutines");
   if (goroutines && goroutines->hasDefinitiveInitializer()) {
     make_constant(*goroutines, !goroutines->getInitializer()->isNullValue(), readers);
@@ -243,7 +255,6 @@ KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimize
     for (llvm::Function* function : readers.takeVector()) fold_branches(*function);
     optimizer.remove_dead_code(module);
   }
-  llvm::StringSet<> used;
   for (llvm::GlobalVariable& flag : flags_in_use(module)) {
     used.insert(flag.getName());
     make_constant(flag, true, readers);

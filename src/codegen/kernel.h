@@ -8,6 +8,7 @@
 
 namespace vole::codegen {
 
+class NativeSymbols;
 class Optimizer;
 struct Options;
 
@@ -31,10 +32,11 @@ std::vector<std::string> declare_kernel_hooks(llvm::Module& module);
 
 // Sets the feature flags that no call of the kernel reveals: the program has a handler of its own, which it
 // may enable through a register, or it uses errno.
-void set_implied_features(llvm::Module& module, const Options& options);
+void set_implied_features(llvm::Module& module, const NativeSymbols& native, const Options& options);
 
 // Makes each feature flag a constant: true if code that sets it is reachable, and false otherwise.
-KernelFeatures resolve_kernel_features(llvm::Module& module, Optimizer& optimizer);
+KernelFeatures resolve_kernel_features(llvm::Module& module, const NativeSymbols& native,
+                                       Optimizer& optimizer);
 
 // Has Go code that can run during a collection report the memory that it overwrites.
 void insert_write_barriers(llvm::Module& module, const Options& options, KernelFeatures features);

@@ -1,6 +1,7 @@
 #include "codegen/native_symbols.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Object/Archive.h>
@@ -45,29 +46,60 @@ NativeSymbols::Names words(llvm::StringRef text) {
 
 }  // namespace
 
-std::string summarize_symbols(std::string_view object_or_archive, const std::string& name) {
-  llvm::MemoryBufferRef buffer(object_or_archive, name);
-  if (!object_or_archive.starts_with(llvm::object::ArchiveMagic)) return summarize_object(buffer, name);
-  auto archive = checked(llvm::object::Archive::create(buffer), name);
-  std::vector<llvm::object::Archive::Child> members;
+bool is_bitcode(std::string_view object) { return llvm::identify_magic(object) == llvm::file_magic::bitcode; }
+
+std::vector<ArchiveMember> members_of(std::string_view archive, const std::string& name) {
+  if (archive.starts_with(llvm::object::ThinArchiveMagic))
+    throw Error(name + " is a thin archive, which holds no code: make it without ar's T");
+  auto file = checked(llvm::object::Archive::create(llvm::MemoryBufferRef(archive, name)), name);
+  std::vector<llvm::object::Archive::Child> children;
   llvm::Error failure = llvm::Error::success();
-  for (const auto& member : archive->children(failure)) members.push_back(member);
+  for (const auto& child : file->children(failure)) children.push_back(child);
   if (failure) throw Error("cannot read " + name + ": " + llvm::toString(std::move(failure)));
+  std::vector<ArchiveMember> members;
+  for (const auto& child : children)
+    members.push_back(
+        {name + "(" + checked(child.getName(), name).str() + ")", checked(child.getBuffer(), name)});
+  return members;
+}
+
+// A member that holds bitcode is joined with the program's if it is needed, and so is no machine code.
+std::string summarize_symbols(std::string_view object_or_archive, const std::string& name) {
+  if (!object_or_archive.starts_with(llvm::object::ArchiveMagic))
+    return summarize_object(llvm::MemoryBufferRef(object_or_archive, name), name);
   std::string summary;
-  for (const auto& member : members)
-    summary += summarize_object(checked(member.getMemoryBufferRef(), name), name);
+  for (const ArchiveMember& member : members_of(object_or_archive, name)) {
+    if (!is_bitcode(member.content))
+      summary += summarize_object(llvm::MemoryBufferRef(member.content, name), name);
+  }
   return summary;
 }
 
-std::vector<std::string> undefined_functions(std::string_view bitcode) {
-  llvm::LLVMContext context;
-  auto module =
-      checked(llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, ""), context, true), "bitcode");
-  std::vector<std::string> names;
-  for (const llvm::Function& function : *module) {
-    if (function.isDeclarationForLinker()) names.push_back(function.getName().str());
+FileSymbols symbols_of(std::string_view object, const std::string& name) {
+  const llvm::MemoryBufferRef buffer(object, name);
+  FileSymbols symbols;
+  const auto list_for = [&](bool weak, bool undefined) -> std::vector<std::string>& {
+    if (weak) return symbols.replaceable;
+    return undefined ? symbols.needed : symbols.defined;
+  };
+  if (is_bitcode(object)) {
+    llvm::LLVMContext context;
+    const auto module = checked(llvm::getLazyBitcodeModule(buffer, context, true), name);
+    for (const llvm::GlobalValue& value : module->global_values()) {
+      if (!value.hasLocalLinkage() && !value.hasLinkOnceLinkage() && !value.getName().starts_with("llvm."))
+        list_for(value.isWeakForLinker(), value.isDeclarationForLinker()).push_back(value.getName().str());
+    }
+    return symbols;
   }
-  return names;
+  const auto file = checked(llvm::object::SymbolicFile::createSymbolicFile(buffer), name);
+  for (const BasicSymbolRef& symbol : file->symbols()) {
+    const uint32_t flags = checked(symbol.getFlags(), name);
+    if (!(flags & BasicSymbolRef::SF_Global)) continue;
+    const bool weak = flags & (BasicSymbolRef::SF_Weak | BasicSymbolRef::SF_Common);
+    llvm::raw_string_ostream out(list_for(weak, flags & BasicSymbolRef::SF_Undefined).emplace_back());
+    llvm::consumeError(symbol.printName(out));
+  }
+  return symbols;
 }
 
 void NativeSymbols::add_library(std::string summary) {
@@ -82,6 +114,7 @@ void NativeSymbols::add_library(std::string summary) {
 void NativeSymbols::note_as_programs(std::string_view summary) {
   for (llvm::StringRef line : llvm::split(summary, '\n')) {
     for (std::string_view symbol : words(line.split('\t').first)) program_definitions_.insert(symbol);
+    for (std::string_view symbol : words(line.split('\t').second)) program_needs_.insert(symbol);
   }
 }
 

@@ -13,8 +13,23 @@ namespace vole::codegen {
 // Throws Error.
 std::string summarize_symbols(std::string_view object_or_archive, const std::string& name);
 
-// The functions that a bitcode file calls and does not define.
-std::vector<std::string> undefined_functions(std::string_view bitcode);
+// The global symbols of one object file, whether it holds machine code or bitcode.
+struct FileSymbols {
+  std::vector<std::string> defined;      // Not weakly.
+  std::vector<std::string> needed;       // Not weakly.
+  std::vector<std::string> replaceable;  // Defined or referred to weakly, so another file may define them.
+};
+
+struct ArchiveMember {
+  std::string name;  // As "libfix.a(fix.o)".
+  std::string_view content;
+};
+
+// These two throw Error.
+FileSymbols symbols_of(std::string_view object, const std::string& name);
+std::vector<ArchiveMember> members_of(std::string_view archive, const std::string& name);
+
+bool is_bitcode(std::string_view object);
 
 // The symbols of the machine code that the linker will add to a program: assembly, the C library, libgcc.
 // The back end must know them, since such code may call into bitcode that nothing else reaches.
@@ -37,6 +52,8 @@ class NativeSymbols {
   bool defines(std::string_view symbol) const { return needs_.contains(symbol); }
   // Whether one of the program's own objects or archives does.
   bool program_defines(std::string_view symbol) const { return program_definitions_.contains(symbol); }
+  // Whether one of those refers to it.
+  bool program_needs(std::string_view symbol) const { return program_needs_.contains(symbol); }
   // Whether any of the files refers to the symbol.
   bool is_needed(std::string_view symbol) const;
   // What the file that defines this symbol needs in turn.
@@ -48,6 +65,7 @@ class NativeSymbols {
   std::deque<std::string> summaries_;  // All views point into these.
   std::unordered_map<std::string_view, std::string_view> needs_;
   std::unordered_set<std::string_view> program_definitions_;
+  std::unordered_set<std::string_view> program_needs_;
   Names object_definitions_;
   Names object_needs_;
 };

@@ -56,6 +56,9 @@ void protect_own_sections(llvm::Module& module, const NativeSymbols& native);
 
 // ---- interrupts.cpp
 
+// The build cannot take a claim out of machine code, so there it is a real call: see kernel/late_claims.cpp.
+// If the program has such code, this declares what that needs, and returns the names.
+std::vector<std::string> declare_late_claims(llvm::Module& module, const NativeSymbols& native);
 // Replaces the calls of vole_claim_interrupt by a vector table on Cortex-M, or by vole_run_handlers on
 // RISC-V. Dead code must be gone first: then the calls that remain are just the reachable ones, since a
 // handler is itself kept only by a reachable claim.

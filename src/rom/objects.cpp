@@ -6,6 +6,7 @@
 
 #include "build/clang.h"
 #include "build/inputs.h"
+#include "build/program_files.h"
 #include "codegen/native_symbols.h"
 #include "rom/go_library.h"
 #include "support/files.h"
@@ -78,14 +79,17 @@ Objects compile_library(const build::Options& options, const Index& index,
     append(inputs.objects, go.program.libraries);
     for (const std::string& path : go.program.foreign_sources) inputs.foreign.push_back(absolute_path(path));
   }
-  build::add_compiled(
-      build::compile_files(unoptimized, {data_path("firmware/rom/library.cpp")}, Origin::firmware),
-      library.bitcode, result.objects);
-  build::add_compiled(build::compile_files(unoptimized, inputs.foreign, Origin::program), library.bitcode,
-                      result.objects);
-  build::add_cxx_library(options, library.bitcode);
-  for (const std::string& path : inputs.objects)
-    (extension(path) == ".a" ? result.libraries : result.objects).push_back({path, read_file(path)});
+  build::ProgramFiles files;
+  files.add_compiled(
+      build::compile_files(unoptimized, {data_path("firmware/rom/library.cpp")}, Origin::firmware));
+  files.add_compiled(build::compile_files(unoptimized, inputs.foreign, Origin::program));
+  for (const std::string& path : inputs.objects) files.add_prebuilt(path);
+  build::add_cxx_library(options, files);
+  // The linker takes the members that the index names, but only those that hold machine code.
+  files.take_members({}, /*may_need_any=*/true);
+  library.bitcode = std::move(files.bitcode);
+  result.objects = std::move(files.objects);
+  result.libraries = std::move(files.archives);
   append(result.libraries, compile_native(options, support_sources(options.target)));
 
   codegen::NativeSymbols native;

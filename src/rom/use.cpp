@@ -58,6 +58,9 @@ build::RomUse use_rom(const target::Target& target, const UseOptions& options) {
     append(use.sources, {generated_file("carried.s", carried_assembly(use.bytes)),
                          data_path("firmware/rom/carry.native.cpp")});
   }
+  for (const Slot& slot : manifest.slots) {
+    if (!slot.is_reserved()) use.functions.push_back(slot.function);
+  }
   use.review = [manifest](const std::vector<std::string>& defined) { review_patches(manifest, defined); };
   return use;
 }
