@@ -63,7 +63,12 @@ void add_freertos(const Options& options, const std::optional<std::string>& conf
   if (files.defines("vTaskStartScheduler")) return;
   const llvm::Regex api(
       "^((v|x|e|ux|ul|pv|pc)(Task|Queue|Semaphore|Timer|EventGroup|Port)[A-Z]|vole_(task|queue|timer)_)");
-  if (std::ranges::none_of(files.unresolved(), [&](const std::string& name) { return api.match(name); }))
+  // Go's calls are not known yet, but the C that declares them has included FreeRTOS.h, which defines one of
+  // these.
+  const bool has_header =
+      files.has_weak("vole_freertos_config") || files.has_weak("vole_freertos_default_config");
+  if (!has_header &&
+      std::ranges::none_of(files.unresolved(), [&](const std::string& name) { return api.match(name); }))
     return;
   files.add_compiled(compile_files(options, freertos_sources(), Origin::firmware));
   if (!config) return;

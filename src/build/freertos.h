@@ -16,7 +16,7 @@ Strings freertos_sources();
 // differ.
 std::optional<std::string> share_freertos_config(Options& options, std::vector<CompiledFile>& sources);
 
-// Adds the layer if any of the files calls it.
+// Adds the layer if any of the files calls it or includes its header.
 void add_freertos(const Options& options, const std::optional<std::string>& config, ProgramFiles& files);
 
 }  // namespace vole::build

@@ -26,6 +26,9 @@ class ProgramFiles {
   // The names that are referred to, and that the program does not define.
   Strings unresolved() const;
 
+  // Whether a file other than an archive defines the name weakly, or refers to it so.
+  bool has_weak(const std::string& name) const { return replaceable_.contains(name); }
+
   // The linker takes a member of an archive only for a name that is undefined, and only as machine code. This
   // moves the others that count to `objects` and `bitcode`: those that define one of `sought` or replace a
   // weak symbol, and those with bitcode that are referred to. With `may_need_any` there are references that
