@@ -25,7 +25,37 @@ uint32_t no_spare_before = 0;
 
 bool allocates_in_critical_sections[max_threads] = {};
 
+bool interrupts_are_masked() {
+  const uint32_t state = mask_interrupts();
+  restore_interrupts(state);
+  return state != unmasked;
+}
+
 [[noreturn]] void refuse_wait() { fatal("a critical section needs the heap while another thread has it"); }
+
+bool has_core_to_itself() {
+  const Executor& own = this_executor();
+  for (const Executor* thread : executors) {
+    if (thread != nullptr && thread != &own && thread->core == own.core) return false;
+  }
+  return true;
+}
+
+// The last resort of a critical section is to wait while only the mutex's owner runs, and only until it lets
+// go. Interrupts are admitted meanwhile, so this returns false at once if the program's own handlers could
+// tell.
+[[gnu::noinline]] bool lock_in_critical_section() {
+  if (in_interrupt() || (vole_uses_handlers && interrupts_are_masked())) return false;
+  if (this_core() != 0) {
+    if (!has_core_to_itself()) return false;
+    heap_mutex.lock();
+    return true;
+  }
+  forbid_preemption();
+  heap_mutex.lock();
+  allow_preemption();
+  return true;
+}
 
 // What is left of the run becomes free at the next sweep. Needs the lock.
 [[gnu::always_inline]] inline void abandon(Run& run) {
@@ -134,15 +164,16 @@ bool give_up_reserve() {
 }  // namespace
 
 bool can_wait() {
-  const uint32_t state = mask_interrupts();
-  restore_interrupts(state);
-  return state == unmasked && !in_interrupt() && !(preemption_forbidden() && this_core() == 0);
+  return !interrupts_are_masked() && !in_interrupt() && !(preemption_forbidden() && this_core() == 0);
 }
 
 void Exclusive::take() {
   if (heap_mutex.try_lock()) return;
-  if (!can_wait()) refuse_wait();
-  heap_mutex.lock();
+  if (can_wait()) {
+    heap_mutex.lock();
+  } else if (!lock_in_critical_section()) {
+    refuse_wait();
+  }
 }
 
 void Exclusive::release() { heap_mutex.unlock(); }
@@ -153,14 +184,17 @@ void* allocate_among_threads(size_t bytes, Tag kind, uintptr_t layout) {
     if (void* object = cut_from_reserve(bytes, kind, layout)) return object;
   }
   if (!heap_mutex.try_lock()) {
-    if (!can_wait()) {
+    if (can_wait()) {
+      heap_mutex.lock();
+    } else {
       allocates_in_critical_sections[thread.index] = true;
-      void* object = cut_from_reserve(bytes, kind, layout);
-      // C's malloc can report the failure itself.
-      if (object == nullptr && kind != pinned) refuse_wait();
-      return object;
+      if (void* object = cut_from_reserve(bytes, kind, layout)) return object;
+      if (!lock_in_critical_section()) {
+        // C's malloc can report the failure itself.
+        if (kind == pinned) return nullptr;
+        refuse_wait();
+      }
     }
-    heap_mutex.lock();
   }
   see_to_spare(/*may_collect=*/true);
   void* object = nullptr;

@@ -78,7 +78,7 @@ inline volatile bool collecting = false;
 }
 
 // Keeps other threads from allocating and collecting, except from the reserve. It stops the program if it
-// would have to wait in a critical section.
+// would have to end a critical section.
 class Exclusive {
  public:
   [[gnu::always_inline]] Exclusive() {
