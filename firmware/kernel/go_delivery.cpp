@@ -19,6 +19,13 @@ struct {
   size_t bytes_at_slot;
 } cut;
 
+// During a collection a pointer must be shaded before it moves. Both together would hold the lock for too
+// long, so one step finds it, the next shades it, and the third moves it.
+struct {
+  const void* to_shade;
+  uint32_t shaded_in;  // the collection for which that has been seen to, or 0
+} next_word;
+
 template <typename Unit>
 [[gnu::always_inline]] inline Unit& unit_at(const void* start, size_t offset) {
   return *reinterpret_cast<Unit*>(reinterpret_cast<uintptr_t>(start) + offset);
@@ -43,8 +50,7 @@ template <typename Unit>
 
 // Moves the last few words or bytes, but none of the first `floor`, and returns how many bytes are left.
 [[gnu::always_inline]] inline size_t shift_some(const void* from, void* cell, void* to, size_t bytes,
-                                                size_t floor) {
-  const size_t units = two_cores() ? 2 : 3;
+                                                size_t floor, size_t units) {
   if (!whole_words(from, cell, to, bytes)) {
     const size_t left = bytes > floor + units ? bytes - units : floor;
     while (bytes != left) shift_unit<uint8_t>(from, cell, to, --bytes);
@@ -52,10 +58,14 @@ template <typename Unit>
   }
   if (barrier_needed() && posted.holds_pointers) {
     // The receiver's place is a temporary, so only what it gets needs the barrier.
-    bytes -= sizeof(Word);
     const void* source = cell != nullptr ? cell : from;
-    if (source != nullptr) shade_under_lock(unit_at<Word>(source, bytes).pointer);
-    shift_unit<Word>(from, cell, to, bytes);
+    void* pointer = source != nullptr ? unit_at<Word>(source, bytes - sizeof(Word)).pointer : nullptr;
+    if (pointer != nullptr && next_word.shaded_in != marking) {
+      next_word = {pointer, marking};
+      return bytes;
+    }
+    next_word.shaded_in = 0;
+    shift_unit<Word>(from, cell, to, bytes -= sizeof(Word));
     return bytes;
   }
   const size_t left = bytes > floor + units * sizeof(Word) ? bytes - units * sizeof(Word) : floor;
@@ -66,6 +76,11 @@ template <typename Unit>
 // Needs the lock. The partner's slot is read afresh, as its frames may have left the stack meanwhile. That
 // may also have cut its value in two, and finding out is a step of its own.
 [[gnu::always_inline]] inline void take_step() {
+  if (vole_uses_heap && next_word.to_shade != nullptr) {
+    if (barrier_needed()) shade_under_lock(next_word.to_shade);
+    next_word.to_shade = nullptr;
+    return;
+  }
   Goroutine* partner = posted.partner;
   if (posted.bytes == 0) {
     unfinished = false;
@@ -74,6 +89,7 @@ template <typename Unit>
     return;
   }
   size_t floor = 0;
+  size_t units = two_cores() ? 2 : 3;
   if (partner != nullptr) {
     void* place = slot_of(*partner);
     if (may_be_cut(*partner) && place != nullptr) {
@@ -81,6 +97,7 @@ template <typename Unit>
         cut = {place, bytes_at_slot(*partner, posted.bytes)};
         return;
       }
+      --units;  // This makes up for the tests here.
       if (posted.bytes > cut.bytes_at_slot) {
         floor = cut.bytes_at_slot;
         place = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(vole_shared_stack_top) - floor);
@@ -88,7 +105,7 @@ template <typename Unit>
     }
     (posted.partner_sends ? posted.from : posted.to) = place;
   }
-  posted.bytes = shift_some(posted.from, posted.cell, posted.to, posted.bytes, floor);
+  posted.bytes = shift_some(posted.from, posted.cell, posted.to, posted.bytes, floor, units);
   if (posted.bytes == 0 && partner == nullptr) unfinished = false;
 }
 

@@ -182,10 +182,11 @@ bool Timer::cancel() {
 void on_alarm() {
   const int64_t time = clock_now();
   for (;;) {
-    uint32_t state = enter_lock();
+    const uint32_t state = enter_lock();
     if (timers.has_note()) [[unlikely]] {
       leave_lock(state);
-      state = enter_lock_between_timer_changes();
+      finish_timer_change();
+      continue;
     }
     Timer* due = timers.take_due(time);
     Runnable* task = due != nullptr ? TimerTree::release_task(*due) : nullptr;
