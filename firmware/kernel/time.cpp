@@ -39,13 +39,18 @@ Duration deadline_after(Duration delay) {
 // So no pattern of deadlines is slow, and nothing has to be balanced.
 class TimerTree {
  public:
-  [[nodiscard]] bool empty() const { return root_ == nullptr && loose_ == nullptr && newcomer_ == nullptr; }
+  [[nodiscard]] bool empty() const {
+    return root_ == nullptr && loose_ == nullptr && newcomer_ == nullptr && !owes_wake();
+  }
   [[nodiscard]] bool has_note() const { return has_note_; }
   [[nodiscard]] const Timer* root() const { return root_; }
   [[nodiscard]] const Timer* loose() const { return loose_; }
 
-  // The rest of the note, in order: merge the loose tree, merge the newcomer, and set the alarm for it.
+  [[nodiscard, gnu::always_inline]] bool owes_wake() const { return two_cores() && expired_ != nullptr; }
+
+  // The rest of the note, in order: wake, merge the loose tree, merge the newcomer, and set the alarm for it.
   [[gnu::always_inline]] void take_step() {
+    if (owes_wake()) return wake_owed();
     if (loose_ == nullptr) {
       Timer* newcomer = newcomer_;
       if (newcomer == nullptr || newcomer->link_ != nullptr) {
@@ -104,6 +109,31 @@ class TimerTree {
     return first;
   }
 
+  // For a timer that take_due has returned. Returns whether it ends a time slice, and otherwise wakes its
+  // task. With two cores that is left to the note, since a wake across cores is as much as one hold of the
+  // lock allows.
+  [[gnu::always_inline]] bool expire(Timer& timer) {
+    if (vole_uses_threads && timer.task_ == &slice_end) {
+      release_task(timer);
+      return true;
+    }
+    if (two_cores()) {
+      expired_ = &timer;
+      has_note_ = true;
+    } else {
+      wake_task(timer);
+    }
+    return false;
+  }
+
+  [[gnu::always_inline]] void wake_owed() {
+    Timer& timer = *expired_;
+    expired_ = nullptr;
+    has_note_ = loose_ != nullptr;
+    wake_task(timer);
+  }
+
+ private:
   // This is the last touch: once the timer is not pending, its owner on the other core may end it.
   [[gnu::always_inline]] static Runnable* release_task(Timer& timer) {
     Runnable* task = timer.task_;
@@ -112,7 +142,10 @@ class TimerTree {
     return task;
   }
 
- private:
+  [[gnu::always_inline]] static void wake_task(Timer& timer) {
+    if (Runnable* task = release_task(timer)) wake_locked(*task);
+  }
+
   // A program with one task has only the few timers of one wait. Its tree is a sorted list, which takes less
   // code.
   [[gnu::always_inline]] static bool branches() {
@@ -130,6 +163,7 @@ class TimerTree {
   Timer* loose_ = nullptr;  // a tree that is still to be merged with the one at `place_`
   Timer** place_ = nullptr;
   Timer* newcomer_ = nullptr;
+  Timer* expired_ = nullptr;  // out of the tree, and pending until its task is woken
   uint32_t starts_ = 0;
   uint32_t random_ = 0;
 };
@@ -189,12 +223,15 @@ void on_alarm() {
       continue;
     }
     Timer* due = timers.take_due(time);
-    Runnable* task = due != nullptr ? TimerTree::release_task(*due) : nullptr;
-    const bool ends_slice = vole_uses_threads && task == &slice_end;
-    if (task != nullptr && !ends_slice) wake_locked(*task);
+    const bool ends_slice = due != nullptr && timers.expire(*due);
     leave_lock(state);
     if (due == nullptr) return;
-    if (ends_slice) end_time_slice();
+    if (ends_slice) {
+      end_time_slice();
+    } else if (two_cores()) {
+      const Lock lock;
+      if (timers.owes_wake()) timers.wake_owed();
+    }
   }
 }
 
