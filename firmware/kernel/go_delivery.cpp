@@ -48,7 +48,7 @@ template <typename Unit>
   return (places | bytes) % sizeof(Word) == 0;
 }
 
-// Moves the last few words or bytes, but none of the first `floor`, and returns how many bytes are left.
+// Moves the last `units` words or bytes, but none of the first `floor`, and returns how many bytes are left.
 [[gnu::always_inline]] inline size_t shift_some(const void* from, void* cell, void* to, size_t bytes,
                                                 size_t floor, size_t units) {
   if (!whole_words(from, cell, to, bytes)) {
@@ -76,20 +76,19 @@ template <typename Unit>
 // Needs the lock. The partner's slot is read afresh, as its frames may have left the stack meanwhile. That
 // may also have cut its value in two, and finding out is a step of its own.
 [[gnu::always_inline]] inline void take_step() {
+  Goroutine* partner = posted.partner;
+  if (posted.bytes == 0) {
+    unfinished = false;
+    if (partner != nullptr) make_ready(*partner);
+    return;
+  }
   if (vole_uses_heap && next_word.to_shade != nullptr) {
     if (barrier_needed()) shade_under_lock(next_word.to_shade);
     next_word.to_shade = nullptr;
     return;
   }
-  Goroutine* partner = posted.partner;
-  if (posted.bytes == 0) {
-    unfinished = false;
-    cut.slot = nullptr;
-    if (partner != nullptr) make_ready(*partner);
-    return;
-  }
   size_t floor = 0;
-  size_t units = two_cores() ? 2 : 3;
+  size_t units = two_cores() ? 1 : 2;
   if (partner != nullptr) {
     void* place = slot_of(*partner);
     if (may_be_cut(*partner) && place != nullptr) {
@@ -97,7 +96,7 @@ template <typename Unit>
         cut = {place, bytes_at_slot(*partner, posted.bytes)};
         return;
       }
-      --units;  // This makes up for the tests here.
+      units = 1;  // This makes up for the tests here.
       if (posted.bytes > cut.bytes_at_slot) {
         floor = cut.bytes_at_slot;
         place = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(vole_shared_stack_top) - floor);
@@ -106,7 +105,9 @@ template <typename Unit>
     (posted.partner_sends ? posted.from : posted.to) = place;
   }
   posted.bytes = shift_some(posted.from, posted.cell, posted.to, posted.bytes, floor, units);
-  if (posted.bytes == 0 && partner == nullptr) unfinished = false;
+  if (posted.bytes != 0) return;
+  cut.slot = nullptr;
+  if (partner == nullptr) unfinished = false;
 }
 
 }  // namespace
