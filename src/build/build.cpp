@@ -29,6 +29,7 @@ void write_compile_commands(const Options& options, const Strings& sources) {
   Strings firmware = firmware_sources(options.target);
   append(firmware, files_in(data_path("firmware/libcxx")));
   append(firmware, freertos_sources());
+  append(firmware, files_in(data_path("firmware/freertos/config")));
   for (const std::string& path : files_in(data_path("firmware/rom"))) {
     if (language_of(path)) firmware.push_back(path);
   }
