@@ -39,11 +39,15 @@ CallGraph::CallGraph(const StackFacts& facts, std::string_view elf)
   }
   for (size_t index = 0; index < routines.size(); ++index) describe(index, facts);
 
-  // Precompiled code may also take the address of its own routines. The hardware enters these two.
+  // Precompiled code may also take addresses, of its own routines and of those that it can name. The hardware
+  // enters these two.
   Nodes taken;
   const Nodes entries = named({"vole_reset", "vole_trap_entry"});
   for (auto [index, routine] : llvm::enumerate(routines)) {
-    if (routine.address_is_taken && !llvm::is_contained(entries, index) && nodes[index].is_precompiled)
+    const auto is_unseen_by_back_end = [&, &node = nodes[index]](uint32_t place) {
+      return node.is_precompiled || (node.is_visible && !is_compiled_code(place));
+    };
+    if (llvm::any_of(routine.address_taken_at, is_unseen_by_back_end) && !llvm::is_contained(entries, index))
       taken.push_back(index);
   }
   const size_t first_list = nodes.size();
@@ -62,7 +66,7 @@ CallGraph::CallGraph(const StackFacts& facts, std::string_view elf)
     for (size_t list : node.pointer_calls) node.callees.insert(first_list + list);
     for (const std::string& name : node.direct_calls) node.callees.insert_range(named({name}));
     if (routine.makes_system_call) node.callees.insert(system_call);
-    if (routine.calls_through_pointer && node.is_precompiled) {
+    if (routine.calls_through_pointer && (node.is_precompiled || node.assembly_calls)) {
       node.callees.insert(llvm::any_of(routine.names, is_stream_function) ? stream_methods : known_to_c);
       node.callees.insert(precompiled);
     }
@@ -82,6 +86,28 @@ CallGraph::CallGraph(const StackFacts& facts, std::string_view elf)
     }
     node.frame += outlined;
   }
+  for (const auto& [list, names] : facts.cast_targets) add_unless_ring(first_list + list, named(names));
+}
+
+bool CallGraph::is_compiled_code(uint32_t address) const {
+  const size_t index = routine_at(routines, address);
+  return index != routines.size() && !nodes[index].is_precompiled;
+}
+
+// No trace of a cast is left, and few pointers are cast. To take each for a possible recursion would leave
+// hardly any program with callbacks a bound.
+void CallGraph::add_unless_ring(size_t caller, const Nodes& callees) {
+  if (callees.empty()) return;
+  std::vector<Nodes> callers(nodes.size());
+  for (auto [index, node] : llvm::enumerate(nodes)) {
+    for (size_t callee : node.callees) callers[callee].push_back(index);
+  }
+  llvm::SetVector<size_t> above;
+  above.insert(caller);
+  for (size_t index = 0; index < above.size(); ++index) above.insert_range(callers[above[index]]);
+  for (size_t callee : callees) {
+    if (!above.contains(callee)) nodes[caller].callees.insert(callee);
+  }
 }
 
 void CallGraph::describe(size_t index, const StackFacts& facts) {
@@ -100,12 +126,14 @@ void CallGraph::describe(size_t index, const StackFacts& facts) {
       node.is_precompiled = false;
     } else {
       node.frame = known->second.frame;
+      node.alignment = known->second.alignment;
       node.pointer_calls = known->second.pointer_calls;
       node.direct_calls = known->second.direct_calls;
     }
   }
   // LLVM's figure leaves out the arguments of a large call, and what inline assembly pushes.
-  node.frame = std::max(node.frame, routine.frame);
+  // Neither figure has the bytes that go in aligning the frame, except that the reader follows RISC-V's way.
+  node.frame = std::max(node.frame + node.alignment, routine.frame + (facts.is_riscv ? 0 : node.alignment));
   node.frame_varies |= node.is_precompiled && routine.frame_varies;
 }
 

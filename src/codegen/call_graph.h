@@ -33,6 +33,8 @@ class CallGraph {
 
  private:
   void describe(size_t index, const StackFacts& facts);
+  bool is_compiled_code(uint32_t address) const;
+  void add_unless_ring(size_t caller, const Nodes& callees);
   size_t add_list(const Nodes& targets, uint32_t frame = 0);
 
   llvm::StringMap<Nodes> by_name_;

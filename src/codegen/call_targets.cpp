@@ -3,8 +3,12 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Transforms/IPO/MergeFunctions.h>
 
 #include "codegen/kernel.h"
 
@@ -52,6 +56,31 @@ bool can_be_pointed_to(const llvm::Function& function) {
   });
 }
 
+// Whether only tables that the compiler made hold the address, such as those of virtual functions.
+bool is_only_in_compilers_tables(const llvm::Value& value) {
+  return llvm::all_of(value.uses(), [](const llvm::Use& use) {
+    const llvm::User* user = use.getUser();
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(user)) return call->isCallee(&use);
+    if (llvm::isa<llvm::GlobalVariable>(user))
+      return user->getName().starts_with("_ZTV") || user->getName().starts_with("llvm.");
+    return llvm::isa<llvm::ConstantAggregate>(user) && is_only_in_compilers_tables(*user);
+  });
+}
+
+bool is_assembly_that_calls(const llvm::Instruction& instruction) {
+  static const llvm::Regex mnemonic("(^|[^a-z0-9_])((bl|blx|bx|jal|jalr|jr|call|tail)[. \t]|pc *,)",
+                                    llvm::Regex::IgnoreCase);
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const auto* assembly = call ? llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
+  return assembly && mnemonic.match(assembly->getAsmString());
+}
+
+std::string spelling(const llvm::Type& type) {
+  std::string text;
+  llvm::raw_string_ostream(text) << type;
+  return text;
+}
+
 }  // namespace
 
 bool calls_through_pointer(const llvm::Instruction& instruction) {
@@ -82,14 +111,42 @@ void tag_c_calls(llvm::Module& module) {
   FunctionList named_by_c;
   for (llvm::Function& function : module) {
     if (!is_go_function(function) || !function.hasLocalLinkage()) named_by_c.push_back(&function);
-    if (is_go_function(function)) continue;
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (calls_through_pointer(instruction) && !instruction.hasMetadata(tag_kind))
+      if (is_assembly_that_calls(instruction) && !is_firmware_function(function))
+        set_tag(instruction, assembly_tag);
+      if (calls_through_pointer(instruction) && !instruction.hasMetadata(tag_kind) &&
+          !is_go_function(function))
         set_tag(instruction,
                 is_firmware_function(function) && !instruction.getType()->isVoidTy() ? driver_tag : c_tag);
     }
   }
   for (const char* tag : {c_tag, driver_tag}) add_tagged(module, tag, named_by_c);
+}
+
+// When LLVM compares two functions it ignores the tags, and takes a pointer and an integer for the same type.
+// It does compare attributes, so those hold the tags and the types meanwhile.
+void merge_functions(llvm::Module& module) {
+  const char* const key = "vole-identity";
+  for (llvm::Function& function : module) {
+    function.addFnAttr(key, spelling(*function.getFunctionType()));
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (!calls_through_pointer(instruction)) continue;
+      auto& call = llvm::cast<llvm::CallBase>(instruction);
+      call.addFnAttr(llvm::Attribute::get(module.getContext(), key,
+                                          tag_of(call).str() + spelling(*call.getFunctionType())));
+    }
+  }
+  llvm::MergeFunctionsPass::runOnModule(module);
+  // The type of a function that is only called directly does not matter.
+  for (llvm::Function& function : module) {
+    if (!function.hasAddressTaken()) function.removeFnAttr(key);
+  }
+  llvm::MergeFunctionsPass::runOnModule(module);
+}
+
+bool is_named_by_machine_code(const llvm::Function& function) {
+  return !function.isDeclaration() && !function.hasLocalLinkage() && !is_only_a_vector(function) &&
+         !(is_firmware_function(function) && function.getName().contains("vole"));
 }
 
 bool is_small_helper(llvm::StringRef name) {
@@ -122,11 +179,28 @@ CallTargets::CallTargets(llvm::Module& module, const NativeSymbols& native)
   llvm::DenseSet<llvm::Function*> called;
   for (llvm::FunctionType* type : types) called.insert_range(callees_.of_type(type));
   for (llvm::Function* function : tagged_[c_tag]) {
+    if (is_named_by_machine_code(*function) && !is_firmware_function(*function))
+      named_by_objects_.push_back(function);
     if (!can_be_pointed_to(*function)) continue;
     known_to_c_.push_back(function);
+    if (is_firmware_function(*function)) continue;
     // C lets a pointer be cast. If no call has the function's own type, that may be how it is called.
-    if (!is_firmware_function(*function) && !called.contains(function)) miscast_.push_back(function);
+    if (!called.contains(function)) {
+      miscast_.push_back(function);
+    } else if (function->getCallingConv() == llvm::CallingConv::C &&
+               !is_only_in_compilers_tables(*function)) {
+      castable_.push_back(function);
+    }
   }
+}
+
+FunctionList CallTargets::by_cast(llvm::FunctionType* type) const {
+  FunctionList found;
+  llvm::copy_if(castable_, std::back_inserter(found), [&](const llvm::Function* function) {
+    return function->arg_size() <= type->getNumParams() &&
+           (type->getReturnType()->isVoidTy() || !function->getReturnType()->isVoidTy());
+  });
+  return found;
 }
 
 const FunctionList& CallTargets::of_pointer_call(const llvm::CallBase& call) {
@@ -152,6 +226,7 @@ const FunctionList& CallTargets::called_back_by(llvm::StringRef routine) {
   FunctionList& found = entry->second;
   if (!is_new || is_small_helper(routine) || !native_.defines(routine)) return found;
   found = known_to_c_;
+  llvm::append_range(found, named_by_objects_);
   llvm::SetVector<llvm::StringRef> names;
   names.insert(routine);
   for (size_t index = 0; index < names.size(); ++index) {
@@ -166,9 +241,14 @@ const FunctionList& CallTargets::called_back_by(llvm::StringRef routine) {
 }
 
 FunctionList CallTargets::entered_by(const llvm::Instruction& instruction) {
-  const FunctionList called = calls_through_pointer(instruction)
-                                  ? of_pointer_call(llvm::cast<llvm::CallBase>(instruction))
-                                  : callees_.of(instruction);
+  const llvm::StringRef tag = tag_of(instruction);
+  FunctionList called = tag == assembly_tag ? known_to_c_ : FunctionList{};
+  if (calls_through_pointer(instruction)) {
+    called = of_pointer_call(llvm::cast<llvm::CallBase>(instruction));
+    if (tag.empty() || tag == c_tag) llvm::append_range(called, named_by_objects_);
+  } else {
+    llvm::append_range(called, callees_.of(instruction));
+  }
   FunctionList entered;
   for (llvm::Function* function : called) llvm::append_range(entered, entered_by(*function));
   return entered;

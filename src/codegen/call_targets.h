@@ -30,8 +30,14 @@ inline constexpr const char* c_tag = "c";
 // nothing that only precompiled code knows of.
 inline constexpr const char* driver_tag = "driver";
 
+// On the program's inline assembly, if it seems to make a call.
+inline constexpr const char* assembly_tag = "assembly";
+
 // Once C and the firmware have joined the module, and before anything is made internal.
 void tag_c_calls(llvm::Module& module);
+
+// Merges the functions that are alike, where that hides no target of a call.
+void merge_functions(llvm::Module& module);
 
 // The list follows functions that LLVM replaces, and keeps none alive.
 void add_tagged(llvm::Module& module, llvm::StringRef tag, llvm::ArrayRef<llvm::Function*> functions);
@@ -42,6 +48,10 @@ llvm::StringRef tag_of(const llvm::Instruction& call);
 // Whether it is one of the few routines that nearly all compiled code calls. None calls back.
 bool is_small_helper(llvm::StringRef name);
 
+// Whether the function is visible to precompiled code, which may then take its address. The kernel's assembly
+// hands out no pointers to the kernel's functions.
+bool is_named_by_machine_code(const llvm::Function& function);
+
 class CallTargets {
  public:
   CallTargets(llvm::Module& module, const NativeSymbols& native);
@@ -50,6 +60,8 @@ class CallTargets {
   // The result lasts as long as this. Calls that reach the same functions through a pointer share it.
   const FunctionList& of_pointer_call(const llvm::CallBase& call);
   const FunctionList& of_pointer_call(llvm::StringRef tag, llvm::FunctionType* type);
+  // The program's functions of other types that would work if a call of C's reached them by a cast pointer.
+  FunctionList by_cast(llvm::FunctionType* type) const;
   // All whose address machine code may be given.
   const FunctionList& known_to_c() const { return known_to_c_; }
 
@@ -69,6 +81,8 @@ class CallTargets {
   llvm::StringMap<FunctionList> called_back_;
   FunctionList known_to_c_;
   FunctionList miscast_;
+  FunctionList castable_;
+  FunctionList named_by_objects_;
 };
 
 }  // namespace vole::codegen

@@ -65,7 +65,7 @@ void note_addresses(const File& file, const File::Elf_Shdr& table, std::vector<R
     if (address != routines[index].address) {
       routines[index].has_jump_table |= file.getHeader().e_machine == EM_RISCV;
     } else if (symbol->getType() != STT_SECTION) {
-      routines[index].address_is_taken = true;
+      routines[index].address_taken_at.push_back(relocation.r_offset);
     }
   };
   for (const auto& section : cantFail(file.sections())) {

@@ -20,8 +20,8 @@ struct Routine {
   bool calls_through_pointer = false;
   bool calls_outside = false;  // An address at which the program has no code.
   bool makes_system_call = false;
-  bool address_is_taken = false;
   bool has_jump_table = false;
+  std::vector<uint32_t> address_taken_at;  // The instructions and the data that hold its address.
 };
 
 // In address order. The file must have been linked with --emit-relocs.

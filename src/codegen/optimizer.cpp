@@ -7,6 +7,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
+#include "codegen/call_targets.h"
 #include "codegen/go/float_to_integer.h"
 #include "codegen/kernel.h"
 #include "codegen/local_registers.h"
@@ -53,7 +54,7 @@ const char* const late =
     "function<eager-inv>(lower-constant-intrinsics,LOOPS,infer-alignment,instcombine,div-rem-pairs,"
     "tailcallelim,"
     "simplifycfg<switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>),"
-    "globaldce,constmerge,mergefunc";
+    "globaldce,constmerge";
 
 struct PromoteUnlessGo : llvm::PassInfoMixin<PromoteUnlessGo> {
   static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
@@ -160,6 +161,7 @@ void Optimizer::finish(llvm::Module& module) {
           ? "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),loop-unroll<O2>,sroa<preserve-cfg>"
           : "loop-mssa(loop-rotate,licm),loop(loop-deletion)";
   state_->run(module, before.str() + loops + after.str());
+  merge_functions(module);
 }
 
 }  // namespace vole::codegen

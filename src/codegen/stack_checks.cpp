@@ -166,21 +166,25 @@ class Checker {
   void describe(llvm::Function& function) {
     StackFacts::Function& known = facts_of(function);
     known.most_active_calls = most_active_calls(function.getName(), pending_calls());
+    known.is_visible = is_named_by_machine_code(function);
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      // What LLVM reports leaves out the bytes that go in aligning the frame.
       if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction); local && local->getAlign() > 8)
-        known.frame = std::max<uint32_t>(known.frame, local->getAlign().value());
+        known.alignment = std::max<uint32_t>(known.alignment, local->getAlign().value());
+      known.assembly_calls |= tag_of(instruction) == assembly_tag;
       if (!calls_through_pointer(instruction)) continue;
       if (is_limited(instruction)) {
         known.runs_deferred = true;
         continue;
       }
-      const FunctionList& list = targets_.of_pointer_call(llvm::cast<llvm::CallBase>(instruction));
+      const auto& call = llvm::cast<llvm::CallBase>(instruction);
+      const FunctionList& list = targets_.of_pointer_call(call);
       auto [entry, is_new] = list_indexes_.try_emplace(&list, facts_.target_lists.size());
       if (is_new) facts_.target_lists.push_back(names_of(list));
       known.pointer_calls.insert(entry->second);
-      if (tag_of(instruction).empty() || tag_of(instruction) == c_tag)
+      if (is_new && (tag_of(call).empty() || tag_of(call) == c_tag)) {
         facts_.lists_of_c.insert(entry->second);
+        facts_.cast_targets[entry->second] = names_of(targets_.by_cast(call.getFunctionType()));
+      }
       if (tag_of(instruction) == driver_tag) facts_.lists_of_drivers.insert(entry->second);
     }
   }

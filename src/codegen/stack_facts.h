@@ -14,6 +14,9 @@ struct StackFacts {
 
   struct Function {
     uint32_t frame = 0;
+    uint32_t alignment = 0;          // Of the frame, if that may be more than the stack's.
+    bool is_visible = false;         // Precompiled code may take its address.
+    bool assembly_calls = false;     // Its inline assembly seems to make a call.
     bool frame_varies = false;       // It checks for room before it grows.
     bool checks_frame = false;       // On entry, against the limit of a thread's stack.
     bool checks_room = false;        // On entry, against the limit of whichever stack it is on.
@@ -26,7 +29,8 @@ struct StackFacts {
 
   std::map<std::string, Function> functions;
   std::vector<Names> target_lists;
-  std::set<size_t> lists_of_c;        // Those whose pointers may also come from machine code.
+  std::map<size_t, Names> cast_targets;  // What else a list may lead to, if C has cast a pointer.
+  std::set<size_t> lists_of_c;           // Those whose pointers may also come from machine code.
   std::set<size_t> lists_of_drivers;  // Those whose pointers may also lead to the chip's ROM, but no further.
 
   Names known_to_c;      // What machine code may call through a pointer.
