@@ -31,7 +31,7 @@ SECTIONS {
   } > FLASH_TEXT
 
   /* Functions that must run while flash is busy travel with the data. */
-  .data vole_interrupt_stack_top : ALIGN(4) {
+  .data ALIGN(vole_interrupt_stack_top, MAX(4, ALIGNOF(.data))) : ALIGN(4) {
     vole_data_start = .;
     *(.ramfuncs .ramfuncs.*)
     *(.sdata .sdata.* .data .data.*)

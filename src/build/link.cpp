@@ -71,7 +71,9 @@ ProcessResult run_lld(Strings command) {
 }
 
 struct TooLarge : Error {
-  using Error::Error;
+  TooLarge(const std::string& text, std::string messages) : Error(text), messages(std::move(messages)) {}
+
+  std::string messages;  // The linker's.
 };
 
 // LLD complains once for each section that does not fit, and the last one is furthest over.
@@ -143,7 +145,8 @@ Linked run_linker(const target::Target& target, const Strings& flags, const std:
   };
   std::string messages = replace_all(with_names(result.errors), "ld.lld: ", "");
   if (result.status == 0) return {std::move(result.output), messages, with_names(map.take())};
-  if (std::string overflow = describe_overflow(messages, target); !overflow.empty()) throw TooLarge(overflow);
+  if (std::string overflow = describe_overflow(messages, target); !overflow.empty())
+    throw TooLarge(overflow, messages);
   throw SourceErrors(messages.empty() ? "error: the linker stopped without a message\n" : messages);
 }
 
@@ -175,8 +178,19 @@ std::string link(const Options& options, const codegen::StackFacts& facts,
     if (options.print_stacks) llvm::errs() << codegen::describe(bounds);
     stacks = lay_out_stacks(options, bounds);
   };
+  const auto first_trial = [&] {
+    try {
+      return link_with(trial_flags);
+    } catch (const TooLarge& failure) {
+      sections = set_orphans_aside(failure.messages);
+      if (sections.empty()) throw;
+      Linked trial = link_with(trial_flags);
+      trial.warnings = failure.messages;
+      return trial;
+    }
+  };
   try {
-    Linked trial = link_with(trial_flags);
+    Linked trial = first_trial();
     sections = place_orphans(trial);
     if (!sections.empty()) trial = link_with(trial_flags);
     sections += make_room_for_own_sections(trial.file);

@@ -183,6 +183,19 @@ void check_first_values(const Layout& layout, const std::vector<ObjectFile>& inp
 
 }  // namespace
 
+// LLD says "section 'NAME' will not fit in region 'REGION'".
+std::string set_orphans_aside(const std::string& messages) {
+  const llvm::StringSet<> orphans = orphans_in(messages);
+  std::string sections;
+  for (llvm::StringRef line : llvm::split(messages, '\n')) {
+    const llvm::StringRef name = line.split("section '").second.rsplit("' will not fit in region").first;
+    if (orphans.contains(name))
+      sections += llvm::formatv("{0} : {{ *({0}) } > vole_aside\n", quoted(name.str()));
+  }
+  if (sections.empty()) return {};
+  return "MEMORY { vole_aside : ORIGIN = 0xC0000000, LENGTH = 512M }\nSECTIONS {\n" + sections + "}\n";
+}
+
 std::string place_orphans(const Linked& trial) {
   const Layout layout(trial.file);
   if (!layout.is_voles()) return {};

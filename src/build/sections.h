@@ -17,6 +17,10 @@ std::string place_orphans(const Linked& trial);
 // give those their first values. The trial must have no orphans.
 std::string make_room_for_own_sections(const std::string& trial);
 
+// A trial fails if the linker puts a section that no script names where there is no room. This takes its
+// messages, and returns a script with which another trial gets as far as to show what those sections hold.
+std::string set_orphans_aside(const std::string& messages);
+
 // Throws Error if anything in the program lies over a stack or the heap, or if a variable of these inputs
 // has a first value that the program would never give it.
 void check_layout(const std::string& elf, const std::vector<ObjectFile>& objects,
