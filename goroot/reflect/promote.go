@@ -13,6 +13,10 @@ func promote(t *abi.PromotingType, fields []abi.StructField) {
 			continue
 		}
 		if t.Embedded != nil {
+			// Go makes such a type too, and no more than here can the methods of this interface be called on it.
+			if field.Type.Kind_ == abi.Interface {
+				continue
+			}
 			panic("reflect.StructOf: more than one embedded field with methods is not implemented")
 		}
 		usePromotion()

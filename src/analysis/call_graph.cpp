@@ -1,7 +1,5 @@
 #include "analysis/call_graph.h"
 
-#include "analysis/casts.h"
-
 namespace vole::analysis {
 
 using ir::Op;
@@ -19,7 +17,7 @@ CallGraph::CallGraph(ir::Program& program) : types_(program.types) {
       }
     }
   }
-  for (const ir::Type* type : program.reinterpreted_types) distrust_funcs_in(type);
+  for (const ir::Type* type : program.unsafe_types) distrust_funcs_in(type);
   for (const auto& [selector, dispatch] : program.dispatch)
     callees_for(selector).functions.assign(dispatch.targets.begin(), dispatch.targets.end());
 }
@@ -31,7 +29,8 @@ Callees& CallGraph::callees_for(const void* key) {
 }
 
 void CallGraph::find_casts(const ir::Instruction& instruction) {
-  if (instruction.op == Op::reinterpret && !preserves_pointers(instruction, types_))
+  // A func value of another type may be read through a cast, or stored through it.
+  if (instruction.op == Op::expose || instruction.op == Op::reinterpret)
     distrust_funcs_in(instruction.subject);
   // The two ends of a //go:linkname need not agree about types.
   const ir::Function* callee = instruction.callee();

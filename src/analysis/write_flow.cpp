@@ -106,9 +106,7 @@ class WriteFlow {
         const uint32_t argument = result + 1 + i;
         const uint32_t parameter = node_in(callee, callee->parameters[i]);
         if (callee->is_foreign) {
-          const ir::Type* pointee = callee->parameters[i]->type->element;
-          if (!callee->only_reads(i)) use(argument, lost);
-          if (!pointee || pointee->has_pointers()) use(argument, written_beyond);
+          callee->only_reads_bytes(i) ? link(symbol_node(callee), argument) : use(argument, lost);
         } else if (parameter == nothing) {
           use(argument, lost);  // If it is an address, it has become a number.
         } else {

@@ -1,5 +1,6 @@
 #include "ir/ir.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -90,6 +91,14 @@ uint64_t float_bits(double value, const Type* type) {
 double float_value(uint64_t bits, const Type* type) {
   if (type->is(Kind::float32)) return std::bit_cast<float>(static_cast<uint32_t>(bits));
   return std::bit_cast<double>(bits);
+}
+
+bool Function::only_reads_bytes(size_t parameter) const {
+  const auto has_room_for_pointer = [](const Value* each) {
+    const Type* pointee = each->type->element;
+    return each->type->has_pointers() && (!pointee || pointee->has_pointers());
+  };
+  return only_reads(parameter) && arguments_stay && std::ranges::none_of(parameters, has_room_for_pointer);
 }
 
 }  // namespace vole::ir

@@ -127,6 +127,9 @@ struct Function : Symbol {
   bool only_reads(size_t parameter) const {
     return parameter < 32 && (read_only_parameters >> parameter & 1) != 0;
   }
+  // Whether, besides, there are no pointers in what it reads there, and it can pass the address on only as
+  // its result.
+  bool only_reads_bytes(size_t parameter) const;
   void ensure_lowered();
 };
 

@@ -73,11 +73,9 @@ class Program {
   std::unordered_map<const Selector*, Dispatch> dispatch;  // By untagged selector.
   std::unordered_map<const Type*, Implementers> implementers;
 
-  // The subjects of each `expose` that ran at build time. Its code is gone, but its result may be in the
-  // data.
-  std::vector<const Type*> exposed_types;
-  // Likewise for each `reinterpret`.
-  std::vector<const Type*> reinterpreted_types;
+  // Types whose values may be seen as those of other types, where no live instruction shows it: through a
+  // cast that ran at build time, or through a //go:linkname whose two ends disagree.
+  std::vector<const Type*> unsafe_types;
 
   Function* add_function(std::string name, const std::vector<const Type*>& parameters, const Type* result);
   Global* add_global(std::string name, const Type* type);

@@ -63,7 +63,8 @@ Value* Body::to_unsafe(Value* pointer, const Type* type) {
 }
 
 Value* Body::from_unsafe(Value* address, const Type* type) {
-  const bool is_fixed = address->constant() && !address->constant()->symbol;  // Such as a register's.
+  // Registers hold no pointers that the passes would have to know of, and their addresses stay constants.
+  const bool is_fixed = address->constant() && !address->constant()->symbol && !type->element->has_pointers();
   return vouches_for_casts() || is_fixed ? retype(address, type)
                                          : emit(Op::reinterpret, type, {address}, type->element);
 }

@@ -152,12 +152,27 @@ types::Object& Lowerer::definition_of(types::Object& object) {
   return named && named->kind == object.kind ? *named : object;
 }
 
+// The two ends of a //go:linkname need not agree about types, and it is then a cast. The library's own are
+// trusted, as the runtime's casts are.
+void Lowerer::note_link(const types::Object& declaration, types::Object& definition) {
+  const auto is_in_library = [&](const types::Object& object) {
+    return std::ranges::find(units_, object.package, &Unit::checked)->loaded->is_library;
+  };
+  if (is_in_library(declaration) && is_in_library(definition)) return;
+  checker_.resolve(definition);
+  const ir::Type* declared = concrete.convert(declaration.type);
+  const ir::Type* defined = concrete.convert(definition.type);
+  if (program.types.essence(declared) != program.types.essence(defined))
+    program.unsafe_types.insert(program.unsafe_types.end(), {declared, defined});
+}
+
 ir::Function* Lowerer::function(types::Object& object, const TypeList& type_arguments) {
   ir::Function*& known = functions_[{&object, type_arguments}];
   if (known) return known;
   checker_.resolve(object);
   if (types::Object& definition = definition_of(object);
       &definition != &object && has_definition(definition)) {
+    if (type_arguments.empty()) note_link(object, definition);
     return known = function(definition, type_arguments);
   }
 
@@ -270,6 +285,7 @@ ir::Global* Lowerer::variable(types::Object& object) {
   if (const auto known = variables_.find(&object); known != variables_.end()) return known->second;
   checker_.resolve(object);
   if (types::Object& definition = definition_of(object); &definition != &object) {
+    note_link(object, definition);
     return variables_[&object] = variable(definition);
   }
   const ir::Type* type = concrete.convert(object.type);

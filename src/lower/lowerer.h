@@ -78,6 +78,7 @@ class Lowerer final : public ir::Library {
   void collect_linknames(const Unit& unit);
   void collect_exports(const Unit& unit);
   types::Object& definition_of(types::Object& object);
+  void note_link(const types::Object& declaration, types::Object& definition);
   void apply_pragmas(ir::Function& function, const types::Object& object);
   void apply_pragmas(ir::Global& global, const types::Object& object);
   void find_read_only_parameters(ir::Function& function, const syntax::FuncDecl& declaration);

@@ -3,7 +3,12 @@
 // leads to.
 //
 // Any other would be there for good, and so would all that it came to point to. So start-up makes a copy of
-// it on the heap, from the tables that firmware/heap/initial_objects.cpp reads.
+// it on the heap, from the tables that firmware/heap/initial_objects.cpp reads. The exception is a large
+// group of objects whose copies would take nearly twice the RAM or more, such as a table in flash that points
+// to one small variable.
+#include <llvm/ADT/EquivalenceClasses.h>
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
@@ -59,6 +64,33 @@ std::vector<Global*> find_movers(const ir::Program& program) {
     }
   }
   return movers;
+}
+
+// Objects that point to each other move together or not at all.
+void drop_costly_groups(std::vector<Global*>& movers) {
+  constexpr uint64_t granule = 8;
+  constexpr uint64_t largest_free_cost = 4096;
+  llvm::EquivalenceClasses<const ir::Symbol*> groups;
+  for (const Global* mover : movers) groups.insert(mover);
+  for (const Global* mover : movers) {
+    for (const auto& [offset, pointee] : mover->data.pointers) {
+      if (groups.contains(pointee.symbol)) groups.unionSets(mover, pointee.symbol);
+    }
+  }
+  struct Ram {
+    uint64_t staying = 0;
+    uint64_t moving = 0;
+  };
+  std::unordered_map<const ir::Symbol*, Ram> by_group;
+  for (const Global* mover : movers) {
+    Ram& ram = by_group[groups.getLeaderValue(mover)];
+    ram.staying += mover->read_only ? 0 : mover->size;
+    ram.moving += llvm::alignTo(mover->size, granule) + word_size;  // Start-up keeps a list of them.
+  }
+  std::erase_if(movers, [&](const Global* mover) {
+    const auto [staying, moving] = by_group[groups.getLeaderValue(mover)];
+    return moving - staying > std::max(largest_free_cost, staying * 3 / 4);
+  });
 }
 
 class Tables {
@@ -138,7 +170,8 @@ class Tables {
 }  // namespace
 
 void move_initial_objects_to_heap(ir::Program& program) {
-  const std::vector<Global*> movers = find_movers(program);
+  std::vector<Global*> movers = find_movers(program);
+  drop_costly_groups(movers);
   if (movers.empty()) return;
   const std::vector<ir::Value*> arguments = Tables(program, movers).arguments();
 

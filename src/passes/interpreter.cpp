@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "analysis/casts.h"
 #include "analysis/plain_variables.h"
 
 namespace vole::passes {
@@ -154,14 +153,10 @@ Datum Interpreter::execute(const Instruction& instruction, std::vector<Datum>& o
     case Op::extract:
       if (!operands[0].aggregate) return {};
       return read(*operands[0].aggregate, type_of(0)->offset(instruction.index), instruction.type);
-    case Op::expose:
-      memory_.mark_unsafe(operands[0].target.object);
-      if (exposed_.insert(instruction.subject).second) program_.exposed_types.push_back(instruction.subject);
-      return operands[0];
+    case Op::expose: memory_.mark_unsafe(operands[0].target.object); [[fallthrough]];
     case Op::reinterpret:
-      if (!analysis::preserves_pointers(instruction, program_.types) &&
-          reinterpreted_.insert(instruction.subject).second)
-        program_.reinterpreted_types.push_back(instruction.subject);
+      if (cast_types_.insert(instruction.subject).second)
+        program_.unsafe_types.push_back(instruction.subject);
       return operands[0];
     case Op::promote:  // reflect.StructOf needs `all_types`, so no value here is of a type that it made.
     case Op::retype:

@@ -38,8 +38,7 @@ class Interpreter {
   StaticMemory& memory_;
   Object* goroutine_locals_ = nullptr;
   std::unordered_map<const ir::Function*, FunctionFacts> facts_;
-  std::unordered_set<const ir::Type*> exposed_;
-  std::unordered_set<const ir::Type*> reinterpreted_;
+  std::unordered_set<const ir::Type*> cast_types_;
   uint32_t runs_ = 0;
   uint64_t steps_left_ = 0;
   uint32_t depth_ = 0;
