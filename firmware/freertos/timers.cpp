@@ -8,6 +8,7 @@ using namespace vole::freertos;
 
 extern "C" {
 // Its third parameter has had several types, all of them unsigned and none wider.
+// NOLINTNEXTLINE(readability-identifier-naming): the API's name.
 [[gnu::weak]] void vApplicationGetTimerTaskMemory(StaticTask_t** task, StackType_t** stack, uint32_t* words);
 }
 
