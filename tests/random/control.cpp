@@ -113,6 +113,12 @@ std::string Generator::range_over_function() {
     for (const Operand& variable : std::exchange(variables, {})) inside += observe(variable, 2);
   }
   inside += loop_body(variables).substr(1);
+  // Go's compiler assigns the first variable before it evaluates the operands of the second, against the
+  // specification. So the second's address is taken beforehand, unless it is only a name.
+  if (assigns && names.size() == 2 && names[1].find_first_of("*[") != std::string::npos) {
+    return fill("{ second := &$2; for $1, *second = range $3 {$4} }\n",
+                {names[0], names[1], function, inside});
+  }
   return fill("for $1 $2 range $3 {$4}\n", {with_commas(names), assigns ? "=" : ":=", function, inside});
 }
 

@@ -34,6 +34,13 @@ func main() {
 	// CHECK-NEXT: 7 1
 	println(a.words[0], b.words[0])
 
+	// As in an assignment, the second target's operands are evaluated before the first is assigned.
+	reset()
+	for pointers[1], *pointers[1] = range func(yield func(*large, large) bool) { yield(&a, large{}) } {
+	}
+	// CHECK-NEXT: 1 0
+	println(a.words[0], b.words[0])
+
 	for _, call := range []func() int{
 		func() int { return a.afterChange() },
 		func() int { return changer(&a).afterChange() },
