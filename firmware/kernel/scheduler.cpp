@@ -5,6 +5,7 @@
 
 #include "heap/barrier.h"
 #include "kernel/go_delivery.h"
+#include "kernel/inspection.h"
 #include "kernel/lending.h"
 #include "kernel/stopping.h"
 #include "kernel/time.h"
@@ -430,6 +431,9 @@ void allow_preemption() {
 }
 
 bool preemption_forbidden() { return preemption_bans != 0; }
+
+bool inspection::threads_are_sorted() { return list.head != &stale_marker; }
+const Executor* inspection::first_listed_thread() { return list.head; }
 
 bool start_thread(Executor& thread, void (*function)(void*), void* argument) {
   vole_uses_threads = true;

@@ -19,11 +19,13 @@ const std::vector<Chip>& all_chips() {
 
 const std::vector<Program>& all_programs() {
   static const std::vector<Program> programs{
-      {.name = "go-threads", .folder = "go", .tags = "handlers,threads"},
-      {.name = "go-handlers", .folder = "go", .tags = "handlers"},
-      {.name = "go-alone", .folder = "go"},
+      {.name = "go-threads", .folder = "go", .tags = "selects,handlers,threads"},
+      {.name = "go-handlers", .folder = "go", .tags = "selects,handlers"},
+      {.name = "go-alone", .folder = "go", .tags = "selects"},
+      {.name = "go-no-select", .folder = "go"},
       {.name = "cpp-threads", .folder = "cpp"},
       {.name = "cpp-handlers", .folder = "cpp", .cflags = "-DEXPLORE_CORES=0"},
+      {.name = "cpp-no-tasks", .folder = "cpp", .cflags = "-DEXPLORE_CORES=0 -DEXPLORE_NO_TASKS"},
       {.name = "freertos", .folder = "freertos", .cflags = "-DEXPLORE_CORES=1"},
       {.name = "faults", .folder = "faults", .is_faulty = true},
   };

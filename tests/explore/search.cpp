@@ -51,7 +51,7 @@ void Search::sweep() {
   if (std::ranges::none_of(all_cuts(), [&](const Cut& cut) { return board_.allows(cut); })) return;
 
   // The cost grows with the square of a window's length, and a long one is mostly loops.
-  constexpr uint64_t later_rounds_tried = 1000;
+  constexpr uint64_t later_rounds_tried = 500;
   std::unordered_set<uint32_t> visited;
   for (uint64_t place = 0; !outcome_.failure; ++place) {
     if (length <= plan_.longest || visited.insert(board_.cores().front()->next_pc()).second ||
@@ -63,11 +63,15 @@ void Search::sweep() {
   if (board_.failed() && !outcome_.failure) conclude({{.kind = Cut::Kind::swap, .after = UINT32_MAX}});
 }
 
+// Where both intrusions can cut in from one context, the seed picks one. Often they are the same action.
 void Search::try_cuts_at(uint64_t place) {
+  const unsigned favoured = random_() % most_intrusions;
   bool saved = false;
   for (Cut cut : all_cuts()) {
-    if (outcome_.failure || !board_.allows(cut) || board_.puts_off(cut) || random_() % plan_.one_in != 0)
-      continue;
+    if (outcome_.failure || !board_.allows(cut) || board_.puts_off(cut)) continue;
+    const bool gives_way =
+        cut.kind < Cut::Kind::delay && cut.intrusion != favoured && board_.allows({cut.kind, favoured});
+    if (gives_way || random_() % plan_.one_in != 0) continue;
     if (!std::exchange(saved, true)) place_.save();
     cut.after = place;
     try_cut(cut);

@@ -62,7 +62,7 @@ void check_c_heap() {
         "a chunk ends outside the heap");
     expect(!after_free || (*header & is_free) == 0, "two free chunks adjoin");
     after_free = (*header & is_free) != 0;
-    header += size / sizeof(size_t);
+    header = reinterpret_cast<const size_t*>(reinterpret_cast<const char*>(header) + size);
     expect(!after_free || header[-1] == size, "a free chunk's two sizes disagree");
   }
   expect(vole_heap_end - reinterpret_cast<const char*>(header) <= 32, "the row of chunks ends early");

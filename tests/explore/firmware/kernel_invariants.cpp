@@ -49,6 +49,24 @@ void check_run_queue(const Executor& thread) {
   });
 }
 
+void check_thread_list() {
+  if (!vole_uses_threads || !inspection::threads_are_sorted()) return;
+  int missing = 0;
+  for_each_thread([&](const Executor& thread) {
+    const bool is_listed = (thread.state & Executor::unlisted) == 0;
+    expect(is_listed || thread.state != Executor::unlisted, "a thread that can run is not listed");
+    missing += is_listed ? 1 : 0;
+  });
+  for (const Executor* thread = inspection::first_listed_thread(); thread != nullptr;
+       thread = thread->next_listed) {
+    expect(--missing >= 0 && executors[thread->index] == thread && (thread->state & Executor::unlisted) == 0,
+           "the scheduler lists a thread that it should not");
+    expect(thread->next_listed == nullptr || thread->next_listed->priority <= thread->priority,
+           "the scheduler's list is out of order");
+  }
+  expect(missing == 0, "the scheduler's list has lost a thread");
+}
+
 // A loop in the tree would break a link, so this ends. It keeps its own stack, so that the program's has a
 // bound.
 void check_timers(const Timer* root) {
@@ -115,6 +133,7 @@ void explore_watch_channel(const GoChannel* channel) {
 void explore_check_running() {
   const Lock lock;
   for_each_thread(check_run_queue);
+  check_thread_list();
   check_timers(inspection::first_timer());
   check_timers(inspection::first_loose_timer());
   for (int index = 0; index < list_count; ++index) check_waiters(*lists[index]);

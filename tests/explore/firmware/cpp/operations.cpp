@@ -1,94 +1,18 @@
-// The kernel's operations in C++, as a thread blocks for them, as a task awaits them, and as they are
-// abandoned.
+// The kernel's operations in C++, as a thread blocks for them and as they are abandoned.
 // lint: -fno-access-control
 #include <atomic>
 
-#include "../harness.h"
-#include "kernel/async.h"
-#include "kernel/channel.h"
 #include "kernel/combine.h"
-#include "kernel/mutex.h"
-#include "kernel/signal.h"
-#include "kernel/task.h"
+#include "watched.h"
 
 namespace vole::explore {
 namespace {
-
-// These have their lists of waiters checked throughout the race.
-struct Numbers : Channel<uint32_t, 1> {
-  Numbers() { watch(waiters_[0]), watch(waiters_[1]); }
-};
-
-struct WatchedSignal : Signal {
-  WatchedSignal() { watch(polling_); }
-};
-
-void send(Numbers& channel, uint32_t value) {
-  if (!in_interrupt()) return block(channel.send(value));
-  if (!channel.try_send(value)) retry();
-}
-
-void receive(Numbers& channel, uint32_t& value) {
-  const std::optional<uint32_t> got = in_interrupt() ? channel.try_receive() : block(channel.receive());
-  if (got) value = *got;
-  if (!got) retry();
-}
-
-// Empties the channel, and requires that nobody is left waiting for it. Returns the sum of what it held.
-uint32_t drain(Numbers& channel) {
-  const uint32_t sum = channel.try_receive().value_or(0);
-  expect(channel.size() == 0 && channel.try_send(9) && channel.try_receive() == 9U,
-         "a channel has a waiter left");
-  return sum;
-}
 
 // A timed wait polls its operation, and a plain one commits to it. The variant chooses.
 template <Operation Op>
 void block_either_way(Op operation) {
   if (variant == 0) return block(std::move(operation));
   expect(block(with_timeout(std::move(operation), seconds(5))), "a wait timed out");
-}
-
-// Counts in a way that loses an update unless its callers exclude each other.
-struct Guarded {
-  Mutex mutex;
-  volatile uint32_t count = 0;
-
-  Guarded() { watch(mutex.waiters_); }
-
-  void add_and_unlock() {
-    count = count + 1;
-    mutex.unlock();
-  }
-  void add() {
-    mutex.lock();
-    add_and_unlock();
-  }
-  void expect_count(uint32_t wanted) {
-    expect(count == wanted, "a mutex did not exclude");
-    expect(mutex.try_lock(), "a mutex stayed locked");
-    mutex.unlock();
-    expect(!mutex.locked(), "a mutex has a waiter left");
-  }
-};
-
-using Pool = TaskPool<3, 320>;
-Pool pool;
-volatile int running_tasks = 0;
-
-void start(Task task) {
-  running_tasks = running_tasks + 1;
-  expect(spawn(std::move(task)), "the pool of tasks is full");
-}
-
-void end_task() { running_tasks = running_tasks - 1; }
-
-// Runs this thread's tasks until all have ended.
-void run_tasks() {
-  for (run_ready_tasks(); running_tasks != 0; run_ready_tasks()) {
-    const Lock lock;
-    while (this_executor().ready_tasks.empty()) idle();
-  }
 }
 
 const Scenario channel_receive("cpp/channel-receive", 2, [] {
@@ -280,46 +204,6 @@ const Scenario sleeps("cpp/sleep-and-ticker", 1, [] {
         expect(now() - start >= beat, "a beat came early");
       },
       {threaded([&] { nap(beat); }), threaded([&] { nap(microseconds(1)); })});
-});
-
-Task add_up(Pool& /*pool*/, Numbers& channel, uint32_t& sum) {
-  const uint32_t value = co_await channel.receive();
-  co_await yield();
-  sum += value;
-  end_task();
-}
-
-const Scenario tasks_receive("cpp/tasks-receive", 1, [] {
-  Numbers channel;
-  uint32_t sum = 0;
-  start(add_up(pool, channel, sum));
-  start(add_up(pool, channel, sum));
-  race([] { run_tasks(); }, {anywhere([&] { send(channel, 1); }), anywhere([&] { send(channel, 10); })});
-  expect(sum == 11 && drain(channel) == 0, "a value was lost, or came twice");
-});
-
-Async<uint32_t> receive_under(Pool& /*pool*/, Mutex& mutex, Numbers& channel) {
-  const Mutex::Guard guard = co_await mutex.acquire();
-  co_return co_await channel.receive();
-}
-
-// A late wake for the first wait must not end the second.
-Task receive_in_time(Pool& /*pool*/, Mutex& mutex, Numbers& channel, uint32_t& got) {
-  got = (co_await with_timeout(receive_under(pool, mutex, channel), beat)).value_or(0);
-  const Duration start = now();
-  co_await sleep(beat);
-  expect(now() - start >= beat, "a sleep ended early");
-  end_task();
-}
-
-const Scenario async_abandoned("cpp/coroutine-abandoned", 1, [] {
-  Guarded guarded;
-  Numbers channel;
-  uint32_t got = 0;
-  start(receive_in_time(pool, guarded.mutex, channel, got));
-  race_timed([] { run_tasks(); }, {anywhere([&] { send(channel, 1); })});
-  expect(got + drain(channel) == 1, "a value was lost, or came twice");
-  guarded.expect_count(0);
 });
 
 }  // namespace

@@ -73,6 +73,15 @@ const Scenario shared_pointers("thread/shared-pointer", 1, [] {
   expect(owner.use_count() == 1, "a shared pointer lost count");
 });
 
+const Scenario static_variable("thread/static-variable", 1, [] {
+  static volatile int initialisations;
+  const auto use = [] {
+    static const int value = (initialisations = initialisations + 1, initialisations + 6);
+    expect(value == 7 && initialisations == 1, "a static variable was not initialised once");
+  };
+  race(use, {threaded(use), threaded(use)});
+});
+
 // A block that is filled with a mark, which another block in the same memory would spoil.
 struct Block {
   uint8_t* volatile bytes = nullptr;

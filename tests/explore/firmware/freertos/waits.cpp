@@ -1,5 +1,6 @@
 // A task is deleted or suspended anywhere on its way into each kind of wait, in it, and on its way out.
 // Afterwards what it waited for must work for others, and nothing may point into its stack.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,27 +75,37 @@ void go_through_wait() {
   current->end();
 }
 
+// In the second variant it has been suspended for a while by then.
 void delete_victim(const Wait& wait) {
   start_victim(wait);
-  race([] { go_through_wait(); }, {threaded([] {
-         victim_deleted = true;
-         vTaskDelete(victim);
-       })});
+  const auto remove = [] {
+    if (variant == 1) {
+      vTaskSuspend(victim);
+      vTaskDelay(1);
+    }
+    victim_deleted = true;
+    vTaskDelete(victim);
+  };
+  if (variant == 0) {
+    race_timed([] { go_through_wait(); }, {threaded(remove)});
+  } else {
+    race([] { go_through_wait(); }, {threaded(remove)});
+  }
   expect_memory_at_rest();
 }
 
 // A suspended task must hold up nobody's malloc, and finish its wait once it is resumed.
 void suspend_victim(const Wait& wait) {
   start_victim(wait);
-  race([] { go_through_wait(); }, {threaded([] {
-         const bool was_done = victim_done;
-         vTaskSuspend(victim);
-         void* volatile memory = malloc(32);
-         free(memory);
-         vTaskDelay(3 * beat_ticks);
-         expect(victim_done == was_done, "a suspended task ran");
-         vTaskResume(victim);
-       })});
+  race_timed([] { go_through_wait(); }, {threaded([] {
+               const bool was_done = victim_done;
+               vTaskSuspend(victim);
+               void* volatile memory = malloc(32);
+               free(memory);
+               vTaskDelay(3 * beat_ticks);
+               expect(victim_done == was_done, "a suspended task ran");
+               vTaskResume(victim);
+             })});
   let_time_pass();
   expect(victim_done, "a resumed task did not finish its wait");
   wait.recheck();
@@ -103,7 +114,7 @@ void suspend_victim(const Wait& wait) {
 template <const Wait& Kind>
 struct Scenarios {
   Scenarios(const char* deleting_name, const char* suspending_name)
-      : deleting(deleting_name, 1, [] { delete_victim(Kind); }),
+      : deleting(deleting_name, 2, [] { delete_victim(Kind); }),
         suspending(suspending_name, 1, [] { suspend_victim(Kind); }) {}
 
   Scenario deleting;
@@ -169,6 +180,11 @@ constexpr Wait allocation{nothing,
                           },
                           nothing, nothing};
 const Scenarios<allocation> in_allocation("delete/malloc", "suspend/malloc");
+
+const char* volatile no_text = "";
+void print_nothing() { printf("%s%s", no_text, no_text); }
+constexpr Wait printing{nothing, print_nothing, nothing, print_nothing};
+const Scenarios<printing> in_printf("delete/printf", "suspend/printf");
 
 constexpr Wait kernel_mutex{[] { mutex.lock(); }, [] { block(with_timeout(mutex.take(), beat)); },
                             let_time_pass,

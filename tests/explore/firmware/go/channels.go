@@ -3,6 +3,7 @@
 package main
 
 import (
+	"machine"
 	"runtime"
 	"unsafe"
 )
@@ -160,6 +161,18 @@ var channelScenarios = []scenario{
 		start := func(n uint32) func() { return func() { startOnThread(func() { done <- numbered(n) }) } }
 		race(func() { start(1)(); go func() { done <- numbered(2) }(); runtime.Gosched() }, threaded(start(3)))
 		expectEachOnce([]message{<-done, <-done, <-done})
+	}},
+	// The buffers are on stacks that goroutines share, and the bus goes to each in turn.
+	{"goroutine/share-a-bus", 1, func() {
+		const device = 0x50
+		expect(machine.I2C0.Configure(machine.I2CConfig{Frequency: 400 * machine.KHz}) == nil, "I2C has no pins")
+		read := func(register uint8) {
+			var reply [2]byte
+			err := machine.I2C0.ReadRegister(device, register, reply[:])
+			expect(err == nil && reply == [2]byte{register + 1, register + 2}, "I2C read other bytes than the device has")
+		}
+		go read(1)
+		race(func() { read(4) }, threaded(func() { read(7) }))
 	}},
 	{"goroutine/yield-and-exit", 1, func() {
 		c := newChannel(0)

@@ -47,21 +47,3 @@ func receive[T any](c chan T, v *T) {
 		retrying = true
 	}
 }
-
-func trySend[T any](c chan T, v T) bool {
-	select {
-	case c <- v:
-		return true
-	default:
-		return false
-	}
-}
-
-func tryReceive[T any](c <-chan T, v *T) bool {
-	select {
-	case *v = <-c:
-		return true
-	default:
-		return false
-	}
-}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 	"unique"
+	"unsafe"
 	"weak"
 )
 
@@ -16,6 +17,12 @@ type node struct {
 	next  *node
 	value message
 }
+
+//export malloc
+func malloc(size uintptr) unsafe.Pointer
+
+//export free
+func free(memory unsafe.Pointer)
 
 // Stores to these are not optimised away, and go through the write barrier.
 var (
@@ -175,6 +182,16 @@ var heapScenarios = []scenario{
 		w := watched{weak.Make(roots[0]), weak.Make(roots[0].next)}
 		runtime.GC()
 		w.expectKept()
+	}},
+	{"collection/malloc-and-free", 1, func() {
+		old := malloc(unsafe.Sizeof(message{}))
+		var fresh *message
+		race(runtime.GC, threaded(func() { free(old) }), threaded(func() {
+			fresh = (*message)(malloc(unsafe.Sizeof(message{})))
+			*fresh = numbered(1)
+		}))
+		reuseHoles()
+		expect(fresh.number() == 1, "C's memory was overwritten")
 	}},
 	{"collection/goroutine-starts", 1, func() {
 		w := watch(&roots[0])

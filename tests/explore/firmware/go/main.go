@@ -1,5 +1,5 @@
 // The explorer's scenarios for Go. With the tag "handlers" an interrupt handler cuts into them, and with
-// "threads" so do threads and the other core. With neither, only time does.
+// "threads" so do threads and the other core. With neither, only time does. Both need "selects".
 package main
 
 import (

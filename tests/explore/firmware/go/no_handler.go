@@ -2,7 +2,7 @@
 
 package main
 
-// Nothing could cut into these. Leaving them out also gives the kernel's paths for programs without select.
+// Nothing could cut into these.
 var channelScenarios, selectScenarios, syncScenarios, heapScenarios, valueRaces, timerRaces []scenario
 
 func startHandler() {}

@@ -4,11 +4,8 @@ package main
 
 import "unsafe"
 
+// These cut into the copying of main's frames, with the value's place across the boundary.
 var valueRaces = []scenario{
-	{"value/select-at-each-depth", 3, func() {
-		race([...]func(){selectAtEachDepth[[3]uint8], selectAtEachDepth[message], selectAtEachDepth[[160]uint32]}[variant])
-	}},
-	// These two cut into the copying of main's frames, with the value's place across the boundary.
 	{"value/receive-while-frames-move", 2, func() {
 		c := make(chan [40]byte)
 		withPlaceAcross(func(place *[40]byte) {
@@ -36,27 +33,6 @@ func withPlaceAcross(use func(place *[40]byte)) {
 	aroundBoundary(40, func(place []byte) {
 		if skipped--; skipped == -1 {
 			use((*[40]byte)(place))
-		}
-	})
-}
-
-func selectAtEachDepth[T any]() {
-	c, idle := make(chan T), make(chan T)
-	atEachDepth(func() {
-		go func() { c <- patterned[T]() }()
-		var v T
-		select {
-		case v = <-idle:
-		case v = <-c:
-		}
-		expect(hasPattern(bytesOf(&v)), "main received other bytes than were sent")
-		go func() {
-			v := <-c
-			expect(hasPattern(bytesOf(&v)), "other bytes arrived than main sent")
-		}()
-		select {
-		case idle <- v:
-		case c <- v:
 		}
 	})
 }

@@ -16,7 +16,7 @@ var valueScenarios = append([]scenario{
 			exchangeAtEachDepth[[25]uint32], exchangeAtEachDepth[[160]uint32],
 		}[variant])
 	}},
-}, valueRaces...)
+}, append(selectsAlone, valueRaces...)...)
 
 const largestValue = 640
 
