@@ -16,6 +16,7 @@
 #include "codegen/native_symbols.h"
 #include "image/bl602_header.h"
 #include "image/boot2.h"
+#include "image/elf.h"
 #include "image/image.h"
 #include "support/files.h"
 #include "support/paths.h"
@@ -68,15 +69,22 @@ void add_rom(const Options& options, codegen::Program& program, std::vector<Obje
   add_compiled(compile_files(options, options.rom->sources, Origin::firmware), program.bitcode, objects);
 }
 
-}  // namespace
+uint64_t heap_bytes(const std::string& elf) {
+  std::map<std::string, uint32_t> addresses;
+  for (const image::Symbol& symbol : image::read_symbols(elf, "the linker's output"))
+    addresses[symbol.name] = symbol.address;
+  return addresses["vole_heap_end"] - addresses["vole_heap_start"];
+}
 
-std::string build_program(const Options& given) {
-  Options options = given;
+// Gives nothing if the heap is too small for the objects that were to start there.
+std::optional<std::string> build_with(Options options, InitialObjects place) {
+  uint64_t least_heap = 0;
   Inputs inputs = sort_inputs(options.inputs);
   DumpFolder dumps(options.dump_folder);
   codegen::Program program;
   if (!inputs.go.empty()) {
-    GoProgram go = compile_go(options, inputs.go, dumps);
+    GoProgram go = compile_go(options, inputs.go, place, dumps);
+    least_heap = go.least_heap;
     program.fill = std::move(go.fill);
     options.source_flags = std::move(go.source_flags);
     append(inputs.objects, go.libraries);
@@ -123,8 +131,17 @@ std::string build_program(const Options& given) {
     objects.insert(objects.begin(), {"the program", std::move(compiled.second_object)});
   objects.insert(objects.begin(), {"the program", std::move(compiled.object)});
   std::string elf = link(options, *compiled.stacks, objects, libraries);
+  if (least_heap != 0 && heap_bytes(elf) < least_heap) return std::nullopt;
   if (options.target.rp2040_boot_patch) image::patch_boot2(elf);
   return elf;
+}
+
+}  // namespace
+
+// The size of the heap is known only after linking, so a program that nearly fills RAM may be built twice.
+std::string build_program(const Options& options) {
+  if (std::optional<std::string> elf = build_with(options, InitialObjects::on_heap)) return std::move(*elf);
+  return build_with(options, InitialObjects::as_data).value_or("");
 }
 
 void check_program(const Options& options) {

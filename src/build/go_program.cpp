@@ -42,19 +42,31 @@ std::function<bool(const std::string&)> allocation_filter(const std::string& pat
   return [expression](const std::string& name) { return expression->match(name); };
 }
 
+// The move must leave at least as much free as it costs. The heap's tables take up to a fourteenth of it.
+uint64_t least_heap_for(const passes::MovedBytes& objects) {
+  constexpr uint64_t least_free = 1024;
+  if (objects.on_heap == 0) return 0;
+  return (objects.on_heap + std::max(objects.on_heap - objects.as_data, least_free)) * 14 / 13;
+}
+
 }  // namespace
 
-GoProgram compile_go(const Options& options, const std::vector<std::string>& inputs, DumpFolder& dumps) {
+GoProgram compile_go(const Options& options, const std::vector<std::string>& inputs, InitialObjects place,
+                     DumpFolder& dumps) {
   compile::Compilation& compilation = load_and_check(options, inputs, dumps);
   const uint64_t limit = largest_on_stack(options);
-  const compile::Settings settings{options.string_values, options.optimizations, limit, 4 * limit,
-                                   allocation_filter(options.print_allocs)};
+  const compile::Settings settings{options.string_values,
+                                   options.optimizations,
+                                   limit,
+                                   4 * limit,
+                                   allocation_filter(options.print_allocs),
+                                   place == InitialObjects::on_heap};
   if (!compilation.lower(settings, dumps)) {
     throw SourceErrors(compilation.diagnostics.render());
   }
   std::fputs(compilation.diagnostics.render().c_str(), stderr);
 
-  GoProgram program;
+  GoProgram program{.least_heap = least_heap_for(compilation.initial_objects)};
   for (const auto& package : compilation.loaded.packages) {
     append(program.foreign_sources, package->foreign_sources);
     program.source_flags.merge(package->source_flags);

@@ -126,7 +126,7 @@ void tag_c_calls(llvm::Module& module) {
 // When LLVM compares two functions it ignores the tags, and takes a pointer and an integer for the same type.
 // It does compare attributes, so those hold the tags and the types meanwhile.
 void merge_functions(llvm::Module& module) {
-  const char* const key = "vole-identity";
+  const char* const key = "vole-merging-key";
   for (llvm::Function& function : module) {
     function.addFnAttr(key, spelling(*function.getFunctionType()));
     for (llvm::Instruction& instruction : llvm::instructions(function)) {

@@ -65,7 +65,7 @@ bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
   program.optimizations = settings.optimizations;
   program.largest_on_stack = settings.largest_on_stack;
   program.largest_temporary = settings.largest_temporary;
-  passes::PipelineOptions options;
+  passes::PipelineOptions options{.moves_initial_objects = settings.moves_initial_objects};
   options.after_each = [&](std::string_view pass) {
     if (dumps.enabled()) dumps.write(std::string(pass) + ".ir", ir::print(program));
     if (verifies_each_step()) verify(program, pass);
@@ -80,9 +80,10 @@ bool Compilation::lower(const Settings& settings, DumpFolder& dumps) {
     lowerer_ =
         std::make_unique<lower::Lowerer>(program, checker_, diagnostics, units, settings.string_values);
     if (diagnostics.has_errors()) return conclude();
-    const std::vector<passes::HeapAllocation> escaped = passes::run_pipeline(program, diagnostics, options);
+    const passes::PipelineResult result = passes::run_pipeline(program, diagnostics, options);
+    initial_objects = result.initial_objects;
     if (!diagnostics.has_errors())
-      report_allocations(program, escaped, settings.reports_allocations, diagnostics);
+      report_allocations(program, result.escaped, settings.reports_allocations, diagnostics);
   } catch (const LimitExceeded& limit) {
     diagnostics.error(limit.position, "limit", limit.what());
   } catch (const lower::InvalidType&) {

@@ -7,6 +7,7 @@
 
 #include "ir/program.h"
 #include "load/loader.h"
+#include "passes/passes.h"
 #include "support/diagnostics.h"
 #include "support/dump_folder.h"
 #include "types/checker.h"
@@ -24,6 +25,7 @@ struct Settings {
   uint64_t largest_temporary = 0;  // Likewise for a copy that the compiler makes.
   // Names the functions whose heap allocations are to be reported. May be empty.
   std::function<bool(const std::string&)> reports_allocations;
+  bool moves_initial_objects = true;  // To the heap.
 };
 
 // The stages from loaded Go packages to finished Vole IR. Each returns false once there are errors.
@@ -36,6 +38,7 @@ class Compilation {
   Diagnostics diagnostics;
   load::Program loaded;  // Set this first.
   ir::Program program;
+  passes::MovedBytes initial_objects;
 
   bool check(DumpFolder& dumps);
   bool lower(const Settings& settings, DumpFolder& dumps);

@@ -66,9 +66,14 @@ std::vector<Global*> find_movers(const ir::Program& program) {
   return movers;
 }
 
+void add_bytes(MovedBytes& sum, const Global& mover) {
+  constexpr uint64_t granule = 8;
+  sum.as_data += mover.read_only ? 0 : mover.size;
+  sum.on_heap += llvm::alignTo(mover.size, granule) + word_size;  // Start-up keeps a list of them.
+}
+
 // Objects that point to each other move together or not at all.
 void drop_costly_groups(std::vector<Global*>& movers) {
-  constexpr uint64_t granule = 8;
   constexpr uint64_t largest_free_cost = 4096;
   llvm::EquivalenceClasses<const ir::Symbol*> groups;
   for (const Global* mover : movers) groups.insert(mover);
@@ -77,19 +82,11 @@ void drop_costly_groups(std::vector<Global*>& movers) {
       if (groups.contains(pointee.symbol)) groups.unionSets(mover, pointee.symbol);
     }
   }
-  struct Ram {
-    uint64_t staying = 0;
-    uint64_t moving = 0;
-  };
-  std::unordered_map<const ir::Symbol*, Ram> by_group;
-  for (const Global* mover : movers) {
-    Ram& ram = by_group[groups.getLeaderValue(mover)];
-    ram.staying += mover->read_only ? 0 : mover->size;
-    ram.moving += llvm::alignTo(mover->size, granule) + word_size;  // Start-up keeps a list of them.
-  }
+  std::unordered_map<const ir::Symbol*, MovedBytes> by_group;
+  for (const Global* mover : movers) add_bytes(by_group[groups.getLeaderValue(mover)], *mover);
   std::erase_if(movers, [&](const Global* mover) {
-    const auto [staying, moving] = by_group[groups.getLeaderValue(mover)];
-    return moving - staying > std::max(largest_free_cost, staying * 3 / 4);
+    const auto [as_data, on_heap] = by_group[groups.getLeaderValue(mover)];
+    return on_heap - as_data > std::max(largest_free_cost, as_data * 3 / 4);
   });
 }
 
@@ -169,10 +166,12 @@ class Tables {
 
 }  // namespace
 
-void move_initial_objects_to_heap(ir::Program& program) {
+MovedBytes move_initial_objects_to_heap(ir::Program& program) {
   std::vector<Global*> movers = find_movers(program);
   drop_costly_groups(movers);
-  if (movers.empty()) return;
+  MovedBytes moved;
+  for (const Global* mover : movers) add_bytes(moved, *mover);
+  if (movers.empty()) return moved;
   const std::vector<ir::Value*> arguments = Tables(program, movers).arguments();
 
   const ir::TypeTable& types = program.types;
@@ -185,6 +184,7 @@ void move_initial_objects_to_heap(ir::Program& program) {
   call->operands = arguments;
   call->operands.insert(call->operands.begin(), program.address_of(make));
   entry.blocks[0]->instructions.insert(entry.blocks[0]->instructions.begin(), call);
+  return moved;
 }
 
 }  // namespace vole::passes

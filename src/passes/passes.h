@@ -45,7 +45,12 @@ void release_stack_slots(ir::Program& program, const analysis::CallGraph& calls,
 // Marks as read-only the globals that nothing can write, so that they stay in flash.
 void find_read_only(ir::Program& program, const analysis::CallGraph& calls);
 
+struct MovedBytes {
+  uint64_t as_data = 0;  // The RAM that the objects would have taken if they had stayed.
+  uint64_t on_heap = 0;
+};
+
 // Has start-up put on the heap what the initialisers allocated and the program may drop.
-void move_initial_objects_to_heap(ir::Program& program);
+MovedBytes move_initial_objects_to_heap(ir::Program& program);
 
 }  // namespace vole::passes

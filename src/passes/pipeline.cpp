@@ -14,6 +14,7 @@ struct State {
   const PipelineOptions& options;
   std::optional<analysis::CallGraph> known_calls;
   Escapes escapes;
+  MovedBytes initial_objects;
 
   const analysis::CallGraph& calls() { return known_calls ? *known_calls : known_calls.emplace(program); }
 };
@@ -61,14 +62,14 @@ constexpr auto pipeline = std::to_array<Pass>({
     // It needs to know which pointers are never overwritten.
     {"initial-heap", Optimization::initializers,
      [](State& state) {
-       if (uses_heap(state)) move_initial_objects_to_heap(state.program);
+       if (state.options.moves_initial_objects && uses_heap(state))
+         state.initial_objects = move_initial_objects_to_heap(state.program);
      }},
 });
 
 }  // namespace
 
-std::vector<HeapAllocation> run_pipeline(ir::Program& program, Diagnostics& diagnostics,
-                                         const PipelineOptions& options) {
+PipelineResult run_pipeline(ir::Program& program, Diagnostics& diagnostics, const PipelineOptions& options) {
   State state{program, diagnostics, options};
   for (const Pass& pass : pipeline) {
     if (pass.optimization && !program.optimizations.has(*pass.optimization)) continue;
@@ -76,7 +77,7 @@ std::vector<HeapAllocation> run_pipeline(ir::Program& program, Diagnostics& diag
     if (diagnostics.has_errors()) return {};
     options.after_each(pass.name);
   }
-  return std::move(state.escapes.on_heap);
+  return {std::move(state.escapes.on_heap), state.initial_objects};
 }
 
 }  // namespace vole::passes
