@@ -1,4 +1,6 @@
-// Software timers. One task runs their callbacks, and alone changes their list, on commands from a queue.
+// Software timers. One task runs their callbacks, and alone changes their tree, on commands from a queue.
+#include <utility>
+
 #include "freertos/layer.h"
 
 // NOLINTBEGIN(google-build-using-namespace): the API's functions are global, and are all made of these.
@@ -13,7 +15,9 @@ extern "C" {
 }
 
 struct VoleFreeRtosTimer {
-  VoleFreeRtosTimer* next_active = nullptr;
+  VoleFreeRtosTimer** link = nullptr;  // what points to this one while it is active
+  VoleFreeRtosTimer* children[2] = {};
+  uint32_t order = 0;  // counts starts, to break ties
   const char* name = nullptr;
   TimerCallbackFunction_t callback = nullptr;
   void* id = nullptr;
@@ -38,14 +42,45 @@ static_assert(sizeof(Message) <= VOLE_FREERTOS_COMMAND_WORDS * sizeof(StackType_
 
 QueueHandle_t messages = nullptr;
 TaskHandle_t daemon_task = nullptr;
-VoleFreeRtosTimer* first_active = nullptr;
 
-void deactivate(VoleFreeRtosTimer& timer) {
-  if (!timer.active) return;
-  VoleFreeRtosTimer** link = &first_active;
-  while (*link != &timer) link = &(*link)->next_active;
-  *link = timer.next_active;
-  timer.active = false;
+// The active timers form a skew heap: a tree in which none is due before its parent.
+VoleFreeRtosTimer* first_due = nullptr;
+uint32_t starts = 0;
+
+// The count wraps round, so timers are compared by what they have left at a tick after both started.
+int64_t ticks_left(const VoleFreeRtosTimer& timer, TickType_t tick) {
+  return static_cast<int64_t>(timer.period) - (tick - timer.started);
+}
+
+bool is_due_before(const VoleFreeRtosTimer& one, const VoleFreeRtosTimer& other, TickType_t tick) {
+  const int64_t lead = ticks_left(other, tick) - ticks_left(one, tick);
+  return lead != 0 ? lead > 0 : static_cast<int32_t>(other.order - one.order) > 0;
+}
+
+// Makes one tree of two, at `link`. Swapping the children on the way keeps the average path logarithmic.
+void merge(VoleFreeRtosTimer** link, VoleFreeRtosTimer* one, VoleFreeRtosTimer* other, TickType_t tick) {
+  for (;;) {
+    if (one == nullptr || (other != nullptr && is_due_before(*other, *one, tick))) std::swap(one, other);
+    *link = one;
+    if (one == nullptr) return;
+    one->link = link;
+    if (other == nullptr) return;
+    VoleFreeRtosTimer* const rest = one->children[1];
+    one->children[1] = one->children[0];
+    if (one->children[1] != nullptr) one->children[1]->link = &one->children[1];
+    link = &one->children[0];
+    one = rest;
+  }
+}
+
+void take_out(VoleFreeRtosTimer& timer, TickType_t tick) {
+  merge(timer.link, timer.children[0], timer.children[1], tick);
+}
+
+void put_in(VoleFreeRtosTimer& timer, TickType_t tick) {
+  timer.children[0] = timer.children[1] = nullptr;
+  timer.order = ++starts;
+  merge(&first_due, first_due, &timer, tick);
 }
 
 void obey(const Message& message) {
@@ -54,16 +89,16 @@ void obey(const Message& message) {
     return;
   }
   auto& timer = *static_cast<VoleFreeRtosTimer*>(message.subject);
+  const TickType_t tick = xTaskGetTickCount();
+  if (timer.active) take_out(timer, tick);
   if (message.command == vole_timer_stop || message.command == vole_timer_delete) {
-    deactivate(timer);
+    timer.active = false;
     if (message.command == vole_timer_delete) destroy(&timer);
     return;
   }
   if (message.command == vole_timer_change_period) timer.period = message.number;
   timer.started = message.sent;
-  if (timer.active) return;
-  timer.next_active = first_active;
-  first_active = &timer;
+  put_in(timer, tick);
   timer.active = true;
 }
 
@@ -71,20 +106,19 @@ void serve_timers(void* /*unused*/) {
   if (config().daemon_startup_hook != nullptr) config().daemon_startup_hook();
   for (;;) {
     const TickType_t tick = xTaskGetTickCount();
-    VoleFreeRtosTimer* next = nullptr;
-    int64_t soonest = portMAX_DELAY;
-    for (VoleFreeRtosTimer* timer = first_active; timer != nullptr; timer = timer->next_active) {
-      const int64_t left = static_cast<int64_t>(timer->period) - (tick - timer->started);
-      if (left > soonest) continue;
-      soonest = left;
-      next = timer;
-    }
+    VoleFreeRtosTimer* const next = first_due;
+    const int64_t soonest = next != nullptr ? ticks_left(*next, tick) : portMAX_DELAY;
     Message message{};
     if (xQueueReceive(messages, &message, soonest > 0 ? static_cast<TickType_t>(soonest) : 0) == pdPASS) {
       obey(message);
     } else if (next != nullptr && soonest <= 0) {
-      next->started += next->period;
-      if (!next->repeats) deactivate(*next);
+      take_out(*next, tick);
+      if (next->repeats) {
+        next->started += next->period;
+        put_in(*next, tick);
+      } else {
+        next->active = false;
+      }
       next->callback(next);
     }
   }

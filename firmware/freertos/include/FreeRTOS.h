@@ -138,7 +138,7 @@ typedef struct {
   void* record[10];
 } StaticQueue_t, StaticSemaphore_t;
 typedef struct {
-  void* record[7];
+  void* record[10];
 } StaticTimer_t;
 typedef struct {
   void* record[3];
