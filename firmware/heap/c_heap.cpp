@@ -198,6 +198,28 @@ void release(void* memory) {
   list(chunk, size);
 }
 
+// The chunk takes in all of a free successor, and then gives back what it does not need.
+bool resize(void* memory, size_t bytes) {
+  Chunk* chunk = chunk_of(memory);
+  const size_t size = chunk_size_for(bytes);
+  const LockIf lock(user_code_preempts());
+  const size_t had = chunk->size();
+  Chunk* successor = chunk->at(had);
+  const size_t room = had + ((successor->header & is_free) != 0 ? successor->size() : 0);
+  if (size > room) return false;
+  if (room != had) unlist(successor);
+  const size_t kept = room - size >= least_chunk ? size : room;
+  if (kept != room) {
+    list(chunk->at(kept), room - kept);
+    chunk->at(room)->header |= follows_free;
+  } else {
+    chunk->at(room)->header &= ~follows_free;
+  }
+  chunk->header += kept - had;
+  state.used_bytes += kept - had;
+  return true;
+}
+
 size_t usable_size(void* memory) { return chunk_of(memory)->size() - header_bytes; }
 
 void read_statistics(HeapStatistics& statistics) {

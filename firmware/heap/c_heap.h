@@ -12,6 +12,8 @@ namespace vole::c_heap {
 void* allocate(size_t bytes, size_t alignment);
 // Does nothing for memory outside the heap.
 void release(void* memory);
+// Returns false if the block would have to move.
+bool resize(void* memory, size_t bytes);
 size_t usable_size(void* memory);
 // Fills in `objects`, `used_bytes` and `capacity`.
 void read_statistics(HeapStatistics& statistics);

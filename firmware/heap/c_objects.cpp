@@ -48,6 +48,10 @@ void vole_free(void* memory) {
   }
 }
 
+bool vole_resize(void* memory, size_t bytes) {
+  return !vole_uses_heap && bytes <= INTPTR_MAX / 2 && vole::c_heap::resize(memory, bytes);
+}
+
 size_t vole_malloc_size(void* memory) {
   if (!vole_uses_heap) return vole::c_heap::usable_size(memory);
   return heap::address_of(heap::end_of(heap::granule_of(memory))) - static_cast<char*>(memory);

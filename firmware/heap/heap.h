@@ -60,6 +60,8 @@ uint32_t vole_begin_critical_section();
 void* vole_malloc(size_t bytes, size_t alignment);
 // Does nothing for memory outside the heap. Any context; never waits.
 void vole_free(void* memory);
+// Makes a block larger or smaller where it is, and returns whether that was possible.
+bool vole_resize(void* memory, size_t bytes);
 size_t vole_malloc_size(void* memory);
 // The bytes that no object takes up, garbage being an object until it is collected. Freeing adds exactly what
 // allocating took away.

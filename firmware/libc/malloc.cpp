@@ -57,8 +57,13 @@ void* calloc(size_t count, size_t size) {
 void* realloc(void* memory, size_t bytes) {
   if (memory == nullptr) return allocate(bytes);
   const size_t had = vole_malloc_size(memory);
-  if (bytes <= had && bytes >= had / 2) return memory;
-  void* moved = allocate(bytes);
+  // A block that grows a little at a time would be copied at every step, so one that moves gets a quarter to
+  // spare. The next calls must not take that away again.
+  const size_t spare = had / 4;
+  if (bytes <= had && bytes >= had - spare) return memory;
+  if (vole_resize(memory, bytes) || (bytes <= had && bytes >= had / 2)) return memory;
+  void* moved = bytes > had && bytes < had + spare ? vole_malloc(had + spare, usual_alignment) : nullptr;
+  if (moved == nullptr) moved = allocate(bytes);
   if (moved == nullptr) return bytes <= had ? memory : nullptr;
   memcpy(moved, memory, bytes < had ? bytes : had);
   vole_free(memory);
