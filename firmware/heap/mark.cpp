@@ -30,15 +30,14 @@ Granule* stack_end = nullptr;
 }
 
 void mark_granule(Granule granule) {
-  Tag tag = inside;
-  for (;; --granule) {
-    const Tags tags = tags_up_to(granule);
-    tag = tags >> last_tag_shift;
-    if (tag != inside) break;
-    if (tags != 0) continue;
+  Tags tags = tags_up_to(granule);
+  while (tags == 0) {
     set_mark(granule);
-    granule = first_in_block(granule);
+    granule = first_in_block(granule) - 1;
+    tags = tags_of(block_of(granule));
   }
+  for (; tags >> last_tag_shift == inside; tags <<= tag_bits) --granule;
+  const Tag tag = tags >> last_tag_shift;
   if (tag >= marked || tag == hole) return;
   set_mark(granule);
   if (tag == no_pointers) return;
@@ -47,6 +46,26 @@ void mark_granule(Granule granule) {
   } else {
     *stack_end++ = granule;
   }
+}
+
+// Most of what a waiting goroutine holds is its frames. Few of their words point into the heap, and most of
+// those to an object that is marked already.
+[[gnu::always_inline]] inline void mark_every_word(const void* start, const void* end) {
+  constexpr size_t words_per_granule = granule_bytes / sizeof(uintptr_t);
+  const auto base = reinterpret_cast<uintptr_t>(space.base);
+  const size_t top = space.top;
+  const auto* word = static_cast<const uintptr_t*>(start);
+  do {
+#pragma clang loop unroll(full)
+    for (size_t index = 0; index != words_per_granule; ++index) {
+      const size_t offset = word[index] - base;
+      if (offset >= top) [[likely]]
+        continue;
+      const Granule granule = offset / granule_bytes;
+      if (tags_up_to(granule) >> last_tag_shift < marked) mark_granule(granule);
+    }
+    word += words_per_granule;
+  } while (word != end);
 }
 
 void drain() {
@@ -112,16 +131,20 @@ void mark_contents(Granule start) {
   if (kind == no_pointers) return;
   static_assert((pinned & pattern_mask) == (all_pointers & pattern_mask));
   const auto* end = reinterpret_cast<const uintptr_t*>(address_of(end_of(start)));
+  if (vole_go_starts_goroutines && (kind & pattern_mask) == pattern_mask) {
+    mark_every_word(address_of(start), end);
+    return;
+  }
   const uintptr_t layout = kind == described ? *--end : short_layout(2, kind & pattern_mask);
   mark_words(address_of(start), end, layout);
 }
 
 void mark_pinned_objects() {
-  for (Granule granule = 0; granule < space.top / granule_bytes; ++granule) {
-    const Tags tags = tags_from(granule);
-    if (!has_tag(tags, pinned)) {
-      granule = last_in_block(granule);
-    } else if ((tags & tag_mask) == pinned) {
+  for (Block block = 0; block <= space.top / block_bytes; ++block) {
+    Tags tags = tags_of(block);
+    if (!has_tag(tags, pinned)) continue;
+    for (Granule granule = block * granules_per_block; tags != 0; ++granule, tags >>= tag_bits) {
+      if ((tags & tag_mask) != pinned) continue;
       mark_granule(granule);
       drain();
     }

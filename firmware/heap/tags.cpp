@@ -11,11 +11,13 @@ Granule start_of(Granule granule) {
 }
 
 Granule end_of(Granule granule) {
-  for (;;) {
-    const Tags kinds = kinds_in(tags_from(++granule));
-    if ((kinds & kind_mask) != inside) return granule;
-    if (kinds == 0) granule = last_in_block(granule);
+  Tags kinds = kinds_in(tags_from(++granule));
+  while (kinds == 0) {
+    granule = last_in_block(granule) + 1;
+    kinds = kinds_in(tags_of(block_of(granule)));
   }
+  for (; (kinds & kind_mask) == inside; kinds >>= tag_bits) ++granule;
+  return granule;
 }
 
 }  // namespace vole::heap
