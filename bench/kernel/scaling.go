@@ -7,7 +7,6 @@ import (
 	"time"
 )
 
-// With more, a collection would fall into the larger run of the sleepers and none into the smaller.
 const small, large = 50, 500
 
 var seed uint32 = 1

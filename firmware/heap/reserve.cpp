@@ -125,7 +125,7 @@ bool find_spare(Run& run, size_t bytes, size_t least, size_t top_limit) {
   const size_t planned_top = (space.survived + space.budget) & ~(granule_bytes - 1);
   const size_t usual_limit = planned_top < margin_start() ? planned_top : margin_start();
   Run run;
-  if (may_collect && space.spent + static_cast<intptr_t>(bytes) > space.budget) collect();
+  if (may_collect && possible_garbage() + static_cast<intptr_t>(bytes) > space.budget) collect();
   if (!find_spare(run, bytes, bytes / 4, usual_limit)) {
     if (may_collect && collection_is_worthwhile()) collect();
     if (!find_spare(run, bytes, bytes / 4, usual_limit) && !find_spare(run, bytes, 0, space.capacity)) {

@@ -5,6 +5,7 @@
 #include "heap/heap.h"
 #include "heap/space.h"
 #include "kernel/executor.h"
+#include "kernel/goroutine.h"
 #include "kernel/scheduler.h"
 
 extern "C" {
@@ -79,6 +80,7 @@ void scan_other_threads() {
   if (static_cast<size_t>(static_cast<char*>(running->slot) - running->frames) < running->frames_capacity)
     running->slot = nullptr;
   running->frames = running->stack_pointer = nullptr;
+  count_goroutine_bytes(-static_cast<intptr_t>(running->frames_capacity));
   running->frames_capacity = 0;
 }
 

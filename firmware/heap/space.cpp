@@ -66,6 +66,7 @@ void plan_next_collection(size_t live) {
   const size_t budget = allowance - live;
   space.survived = live;
   space.spent = 0;
+  if (vole_go_starts_goroutines) space.goroutine_bytes_survived = goroutine_bytes;
   space.budget = static_cast<intptr_t>(budget);
   // Runs that have barely been started must not use up much of the budget.
   constexpr size_t most_run_bytes = 2 * kibibyte;
@@ -81,7 +82,7 @@ bool is_within_budget(size_t bytes) {
   if (vole_uses_finalizers && has_finalizers &&
       spent > static_cast<intptr_t>((space.capacity - space.survived) / 4 * 3))
     return false;
-  return spent <= space.budget;
+  return possible_garbage() + static_cast<intptr_t>(bytes) <= space.budget;
 }
 
 [[gnu::noinline]] bool refill_run(Run& run, size_t bytes) {

@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "heap/heap.h"
 #include "heap/tags.h"
 #include "kernel/system.h"
 
@@ -57,6 +58,7 @@ struct Space {
   volatile uint8_t* unscanned_cards = nullptr;
   Watch** watch_buckets = nullptr;
   Hole* holes[size_classes] = {};
+  intptr_t goroutine_bytes_survived = 0;
 };
 
 inline Space space;
@@ -124,10 +126,17 @@ bool find_room(Run& run, size_t bytes, size_t top_limit, bool thorough);
 // Where the margin begins. See space.cpp.
 [[gnu::always_inline]] inline size_t margin_start() { return space.capacity - space.capacity / 8; }
 
+// What has been spent and could be garbage by now. No collection frees what living goroutines hold, so a
+// growing crowd of them is no reason for one.
+[[gnu::always_inline]] inline intptr_t possible_garbage() {
+  const intptr_t growth = vole_go_starts_goroutines ? goroutine_bytes - space.goroutine_bytes_survived : 0;
+  return growth > 0 ? space.spent - growth : space.spent;
+}
+
 // Whether enough has been allocated since the last collection to justify one that the budget does not ask
 // for.
 [[gnu::always_inline]] inline bool collection_is_worthwhile() {
-  return space.spent >= static_cast<intptr_t>(space.capacity / 8);
+  return possible_garbage() >= static_cast<intptr_t>(space.capacity / 8);
 }
 
 // Lists a hole, ahead of the others of its class. The caller tags it.
@@ -161,6 +170,10 @@ void mark_for_finalizers();
 void wake_finalizers();
 // Whether the program has set a finalizer or a cleanup.
 inline bool has_finalizers = false;
+// Whether the last collection left little room, and finalizers due that may give some back.
+inline volatile bool finalizers_are_urgent = false;
+// Lets those run, if the caller can wait. Call it without an Exclusive.
+void make_way_for_finalizers(bool is_out_of_memory);
 
 // Takes what marking has not reached out of package unique's set.
 void forget_dead_interned_values();

@@ -70,6 +70,12 @@ struct RunnableQueue {
     last = &entry;
   }
 
+  [[gnu::always_inline]] void push_front(Runnable& entry) {
+    Runnable* const end = last;
+    push(entry);
+    if (end != nullptr) last = end;
+  }
+
   // The queue must not be empty.
   [[gnu::always_inline]] Runnable& pop() {
     Runnable& first = *last->next;

@@ -20,6 +20,17 @@ namespace {
 
 int started_goroutines = 0;
 
+[[gnu::always_inline]] inline size_t record_bytes() {
+  const size_t unused =
+      vole_uses_go_locals ? 0 : sizeof(Goroutine::go_locals) + (vole_uses_scratch ? 0 : sizeof(void*));
+  return sizeof(Goroutine) - unused;
+}
+
+[[gnu::always_inline]] inline size_t scratch_bytes(const Goroutine& goroutine) {
+  return vole_uses_scratch && goroutine.scratch != nullptr ? sizeof(Scratch) + goroutine.scratch->capacity
+                                                           : 0;
+}
+
 void count_goroutine(int change) {
   const LockIf lock(vole_uses_threads);
   started_goroutines += change;
@@ -55,7 +66,8 @@ void count_goroutine(int change) {
   if (grows) {
     // A large copy gets room to grow, or a recursion that waits at each level would leave a copy for each.
     bytes += bytes / 1024 * 96;
-    goroutine.frames = static_cast<char*>(vole_alloc(bytes, layout_all_pointers));
+    goroutine.frames = static_cast<char*>(allocate_for_wait(bytes));
+    count_goroutine_bytes(static_cast<intptr_t>(bytes - goroutine.frames_capacity));
     goroutine.frames_capacity = bytes;
   }
   goroutine.stack_pointer = bottom;
@@ -129,6 +141,11 @@ void count_goroutine(int change) {
   return restore_frames(bottom, next.frames, executor.shared_top - bottom, next.outcome);
 }
 
+void count_goroutine_bytes(intptr_t change) {
+  const LockIf lock(vole_uses_threads);
+  goroutine_bytes = goroutine_bytes + change;
+}
+
 uint32_t suspend_keeping_errno() {
   const int own = errno;
   const uint32_t outcome = suspend();
@@ -136,10 +153,9 @@ uint32_t suspend_keeping_errno() {
   return outcome;
 }
 
-void start_goroutine(Closure<>* function, uint8_t thread) {
-  const size_t unused =
-      vole_uses_go_locals ? 0 : sizeof(Goroutine::go_locals) + (vole_uses_scratch ? 0 : sizeof(void*));
-  auto* goroutine = static_cast<Goroutine*>(allocate_pinned(sizeof(Goroutine) - unused));
+Goroutine& start_goroutine(Closure<>* function, uint8_t thread) {
+  auto* goroutine = static_cast<Goroutine*>(allocate_pinned(record_bytes()));
+  count_goroutine_bytes(static_cast<intptr_t>(record_bytes()));
   goroutine->slot = function;
   goroutine->thread = thread;
   count_goroutine(1);
@@ -147,6 +163,34 @@ void start_goroutine(Closure<>* function, uint8_t thread) {
   VOLE_TELL_DEBUGGER(started(*goroutine, executor_of(*goroutine)));
   const LockIf lock(kernel_is_preempted());
   make_ready(*goroutine);
+  return *goroutine;
+}
+
+// The queue may be long, so the search moves the tasks aside one for each hold of the lock. They count as
+// queued meanwhile, so no wake enters them again. A turn that the caller has due is the one that it takes
+// here.
+void yield_to(Goroutine& other) {
+  RunnableQueue& ready = this_executor().ready_tasks;
+  Goroutine& own = this_goroutine();
+  RunnableQueue rest;
+  for (bool is_ready = false;;) {
+    const LockIf lock(kernel_is_preempted());
+    if (ready.empty()) {
+      ready = rest;
+      if (!is_ready) return;
+      ready.push_front(own);
+      ready.push_front(other);
+      break;
+    }
+    Runnable& task = ready.pop();
+    if (&task == &other) {
+      other.next = &other;
+      is_ready = true;
+    } else if (&task != &own) {
+      rest.push(task);
+    }
+  }
+  await_turn();
 }
 
 bool stays_in_place(const void* address) {
@@ -162,7 +206,8 @@ void* detail::goroutine_scratch(size_t bytes) {
   Goroutine& goroutine = this_goroutine();
   if (goroutine.scratch == nullptr || goroutine.scratch->capacity < bytes) {
     bytes = (bytes + 7) & ~size_t{7};
-    goroutine.scratch = new (vole_alloc(sizeof(Scratch) + bytes, layout_all_pointers)) Scratch{bytes};
+    count_goroutine_bytes(static_cast<intptr_t>(sizeof(Scratch) + bytes - scratch_bytes(goroutine)));
+    goroutine.scratch = new (allocate_for_wait(sizeof(Scratch) + bytes)) Scratch{bytes};
   }
   return goroutine.scratch + 1;
 }
@@ -193,7 +238,10 @@ void detail::park_until_woken() {
 
 }  // namespace vole
 
-void vole_go_spawn(vole::Closure<>* function) { vole::start_goroutine(function, vole::this_thread_index()); }
+void vole_go_spawn(vole::Closure<>* function) {
+  vole::Goroutine& goroutine = vole::start_goroutine(function, vole::this_thread_index());
+  if (vole_uses_finalizers) vole::note_finalizers_runner(goroutine);
+}
 
 void vole_go_exit() {
   vole::begin_go_wait();
@@ -203,6 +251,8 @@ void vole_go_exit() {
   vole::count_guests(vole::this_executor(), -1);
   VOLE_TELL_DEBUGGER(ended(goroutine));
   if (vole_go_starts_goroutines) {
+    const size_t held = vole::record_bytes() + goroutine.frames_capacity + vole::scratch_bytes(goroutine);
+    vole::count_goroutine_bytes(-static_cast<intptr_t>(held));
     // A stale link to the record must not keep its last copy alive, nor mark a part of the stack as unused.
     goroutine.frames = goroutine.stack_pointer = nullptr;
     vole::this_executor().goroutine = nullptr;

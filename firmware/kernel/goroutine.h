@@ -76,8 +76,14 @@ uint32_t suspend_keeping_errno();
   return vole_uses_wakers && goroutine.next != nullptr;
 }
 
+// Tells the collector of memory that a goroutine takes or lets go of.
+void count_goroutine_bytes(intptr_t change);
+
 // Queues a new goroutine on the thread with this index.
-void start_goroutine(Closure<>* function, uint8_t thread);
+Goroutine& start_goroutine(Closure<>* function, uint8_t thread);
+
+// Lets one goroutine of this thread run until it waits, and no other. Does nothing if it is not ready.
+void yield_to(Goroutine& other);
 
 }  // namespace vole
 
