@@ -9,8 +9,10 @@ import (
 
 var timerRaces = []scenario{
 	{"timer/reset-against-reset", 1, func() {
+		start := time.Now()
 		t := newCountedTimer(beat)
 		raceTimed(t.reset, anywhere(t.reset), anywhere(t.reset))
+		expect(t.owed.Load() == 1 || time.Since(start) >= beat, "Reset found a timer expired before its time")
 		t.expectBalance()
 	}},
 	{"timer/reset-against-stop", 2, func() {
