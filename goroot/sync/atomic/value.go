@@ -6,25 +6,25 @@ import "unsafe"
 //
 // Nobody may wait for a first store that it has interrupted, and masking interrupts throughout one takes too
 // long. So a store first settles the type for good, and then takes effect with the one word of its data.
+// That word holds a small value itself, so no pattern of its bits can mean "empty". A flag says so instead,
+// and only the first store takes the kernel's lock, to set both at once.
 type Value struct {
 	valueType unsafe.Pointer
-	data      unsafe.Pointer // nil while the Value is empty
+	data      unsafe.Pointer
+	filled    uint32
 }
 
 type interfaceWords struct{ valueType, data unsafe.Pointer }
 
-// The address of this stands for a value whose data word is nil, such as a nil pointer.
-var nilData byte
+//export vole_go_lock
+func enterKernelLock() uint32
+
+//export vole_go_unlock
+func leaveKernelLock(state uint32)
 
 func wordsOf(value any) interfaceWords { return *(*interfaceWords)(unsafe.Pointer(&value)) }
 
 func (v *Value) unpack(data unsafe.Pointer) (value any) {
-	if data == nil {
-		return nil
-	}
-	if data == unsafe.Pointer(&nilData) {
-		data = nil
-	}
 	words := (*interfaceWords)(unsafe.Pointer(&value))
 	words.valueType, words.data = LoadPointer(&v.valueType), data
 	return value
@@ -39,21 +39,43 @@ func (v *Value) pack(value any, mismatch string) unsafe.Pointer {
 	if LoadPointer(&v.valueType) != words.valueType {
 		panic(mismatch)
 	}
-	if words.data == nil {
-		return unsafe.Pointer(&nilData)
-	}
 	return words.data
 }
 
+func (v *Value) isEmpty() bool { return LoadUint32(&v.filled) == 0 }
+
+// fill stores the word if the Value is empty, and reports whether it did.
+func (v *Value) fill(data unsafe.Pointer) bool {
+	if !v.isEmpty() {
+		return false
+	}
+	state := enterKernelLock()
+	isFirst := v.filled == 0
+	if isFirst {
+		v.data = data
+		StoreUint32(&v.filled, 1)
+	}
+	leaveKernelLock(state)
+	return isFirst
+}
+
 // Load returns the value that was stored last, or nil if there is none.
-func (v *Value) Load() (val any) { return v.unpack(LoadPointer(&v.data)) }
+func (v *Value) Load() (val any) {
+	if v.isEmpty() {
+		return nil
+	}
+	return v.unpack(LoadPointer(&v.data))
+}
 
 // Store sets the value. It panics if val is nil, or of another type than earlier values.
 func (v *Value) Store(val any) {
 	if val == nil {
 		panic("sync/atomic: store of nil value into Value")
 	}
-	StorePointer(&v.data, v.pack(val, "sync/atomic: store of inconsistently typed value into Value"))
+	packed := v.pack(val, "sync/atomic: store of inconsistently typed value into Value")
+	if !v.fill(packed) {
+		StorePointer(&v.data, packed)
+	}
 }
 
 // Swap is a Store that returns what Load would have.
@@ -61,7 +83,11 @@ func (v *Value) Swap(new any) (old any) {
 	if new == nil {
 		panic("sync/atomic: swap of nil value into Value")
 	}
-	return v.unpack(SwapPointer(&v.data, v.pack(new, "sync/atomic: swap of inconsistently typed value into Value")))
+	packed := v.pack(new, "sync/atomic: swap of inconsistently typed value into Value")
+	if v.fill(packed) {
+		return nil
+	}
+	return v.unpack(SwapPointer(&v.data, packed))
 }
 
 // CompareAndSwap stores new if the value equals old, and reports whether it did. An empty Value equals nil.
@@ -72,10 +98,13 @@ func (v *Value) CompareAndSwap(old, new any) (swapped bool) {
 	if old != nil && wordsOf(old).valueType != wordsOf(new).valueType {
 		panic("sync/atomic: compare and swap of inconsistently typed values")
 	}
-	if old != nil && LoadPointer(&v.valueType) == nil {
+	if old != nil && v.isEmpty() {
 		return false
 	}
 	packed := v.pack(new, "sync/atomic: compare and swap of inconsistently typed value into Value")
+	if old == nil {
+		return v.fill(packed)
+	}
 	for {
 		data := LoadPointer(&v.data)
 		if v.unpack(data) != old {

@@ -9,6 +9,7 @@ import (
 	"runtime/rt"
 	"sync/atomic"
 	"time"
+	"unsafe"
 )
 
 //export vole_go_cores
@@ -64,4 +65,16 @@ func main() {
 	report(func() { value.Store(1) })
 	// CHECK-NEXT: sync/atomic: swap of nil value into Value
 	report(func() { value.Swap(nil) })
+
+	// A number is kept in the place of a pointer, and must not be taken for the address of any global.
+	var number atomic.Value
+	middle := uint32(uintptr(unsafe.Pointer(&counters)))
+	for stored := middle - 4096; stored != middle+8192; stored++ {
+		number.Store(stored)
+		if number.Load() != stored {
+			wrong++
+		}
+	}
+	// CHECK-NEXT: wrong 0
+	println("wrong", wrong)
 }
