@@ -34,12 +34,9 @@ size_t buckets_in_use = 0;  // those after them have not been cleared yet
 Watch* due = nullptr;
 
 // The goroutine that runs finalizers and cleanups, once it has started, and where it waits.
-Goroutine* runner = nullptr;
+const Goroutine* runner = nullptr;
 uint8_t runner_thread = 0;
 RunnableQueue idle_runner;
-
-// How long another thread sleeps to give it a turn.
-constexpr Duration nap = microseconds(200);
 
 Watch*& bucket_for(const void* address) {
   const size_t card = offset_of(address) / card_bytes;
@@ -165,29 +162,9 @@ void mark_for_finalizers() {
 void wake_finalizers() {
   const Lock lock;
   if (due != nullptr && !idle_runner.empty()) make_ready(idle_runner.pop());
-  finalizers_are_urgent = due != nullptr && space.survived > margin_start();
-}
-
-// A goroutine that never waits would run out of memory that only finalizers hold. So it makes way for their
-// goroutine, and for no other, since those count on not being preempted. The switch takes memory itself, so
-// it comes when the heap is nearly full. Another thread may have a deadline, and waits only as a last resort.
-void make_way_for_finalizers(bool is_out_of_memory) {
-  if (!vole_go_starts_goroutines || runner == nullptr || !can_wait() || this_executor().in_job) return;
-  if (vole_uses_threads && this_thread_index() != runner_thread) {
-    constexpr int patience = 500;
-    for (int naps = 0; is_out_of_memory && due != nullptr && naps != patience; ++naps) block(sleep(nap));
-  } else if (&this_goroutine() != runner) {
-    finalizers_are_urgent = false;
-    yield_to(*runner);
-  }
 }
 
 }  // namespace vole::heap
-
-void vole::note_finalizers_runner(Goroutine& started) {
-  if (heap::has_finalizers && heap::runner == nullptr && started.thread == heap::runner_thread)
-    heap::runner = &started;
-}
 
 namespace heap = vole::heap;
 
@@ -240,8 +217,8 @@ bool vole_enable_finalizers() {
   vole_uses_finalizers = true;
   const vole::LockIf lock(vole_uses_threads);
   if (heap::has_finalizers) return false;
-  heap::runner_thread = vole::this_thread_index();
   heap::has_finalizers = true;
+  heap::runner_thread = vole::this_thread_index();
   return true;
 }
 
@@ -252,7 +229,7 @@ void vole_let_finalizers_run() {
   if (heap::due == nullptr || !heap::can_wait() || vole::this_executor().in_job) return;
   if (&vole::this_goroutine() == heap::runner) return;
   if (vole_uses_threads && vole::this_thread_index() != heap::runner_thread) {
-    vole::park(vole::sleep(heap::nap));
+    vole::park(vole::sleep(vole::microseconds(200)));
   } else {
     vole_go_yield();
   }
@@ -260,6 +237,7 @@ void vole_let_finalizers_run() {
 
 // Parks the goroutine that runs finalizers and cleanups until one is due.
 heap::Watch* vole_next_due_watch() {
+  heap::runner = &vole::this_goroutine();
   for (;;) {
     {
       const heap::Exclusive exclusive;

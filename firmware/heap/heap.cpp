@@ -58,46 +58,22 @@ void change_kind(const void* object, Tag kind) {
   change_tag(granule_of(object), kind_mask, kind);
 }
 
-namespace {
-
-[[gnu::always_inline]] inline void* allocate(size_t bytes, uintptr_t layout) {
-  vole_uses_heap = true;
-  // Any address outside the heap will do for an object with no bytes.
-  if (static_cast<intptr_t>(bytes) <= 0) [[unlikely]] {
-    if (bytes != 0) out_of_memory();
-    return vole_heap_end;
-  }
-  refuse_allocation_in_handler();
-  const Tag kind = kind_for(layout);
-  return try_allocate(kind == described ? bytes + sizeof layout : bytes, kind, layout);
-}
-
-[[gnu::always_inline]] inline void* allocate_or_stop(size_t bytes, uintptr_t layout) {
-  void* object = allocate(bytes, layout);
-  if (object == nullptr) out_of_memory();
-  return object;
-}
-
-}  // namespace
 }  // namespace vole::heap
 
 namespace heap = vole::heap;
 
 void* vole_alloc(size_t bytes, uintptr_t layout) {
-  if (!vole_uses_finalizers) return heap::allocate_or_stop(bytes, layout);
-  if (heap::finalizers_are_urgent) heap::make_way_for_finalizers(/*is_out_of_memory=*/false);
-  // A finalizer may set itself again, so only a collection that keeps less than the last counts as progress.
-  for (size_t survived = SIZE_MAX;;) {
-    if (void* object = heap::allocate(bytes, layout)) return object;
-    if (!heap::has_finalizers || heap::space.survived >= survived) heap::out_of_memory();
-    survived = heap::space.survived;
-    heap::make_way_for_finalizers(/*is_out_of_memory=*/true);
+  vole_uses_heap = true;
+  if (static_cast<intptr_t>(bytes) <= 0) [[unlikely]] {
+    if (bytes != 0) heap::out_of_memory();
+    // Any address outside the heap will do for an object with no bytes.
+    return vole_heap_end;
   }
-}
-
-void* vole::allocate_for_wait(size_t bytes) {
-  return vole_uses_finalizers ? heap::allocate_or_stop(bytes, layout_all_pointers)
-                              : vole_alloc(bytes, layout_all_pointers);
+  heap::refuse_allocation_in_handler();
+  const heap::Tag kind = heap::kind_for(layout);
+  void* object = heap::try_allocate(kind == heap::described ? bytes + sizeof layout : bytes, kind, layout);
+  if (object == nullptr) heap::out_of_memory();
+  return object;
 }
 
 void vole::pin(void* object) {

@@ -10,8 +10,6 @@
 
 namespace vole {
 
-struct Goroutine;
-
 // A writable global that holds pointers.
 struct Root {
   const void* address;
@@ -36,15 +34,8 @@ void pin(void* object);
 // Does nothing for memory outside the heap. Any context.
 void unpin(void* object);
 
-// As vole_alloc with layout_all_pointers, for a goroutine that has begun to wait. It lets no finalizer run.
-void* allocate_for_wait(size_t bytes);
-
 // What the records, frames and scratch memory of living goroutines take up. It changes under the lock.
 inline volatile intptr_t goroutine_bytes = 0;
-
-// Call this for each `go` statement. The first after vole_enable_finalizers starts the goroutine that runs
-// them.
-void note_finalizers_runner(Goroutine& started);
 
 // Threads of a higher priority than this allocate from a reserve, and so do not wait for a collection.
 inline uint8_t collector_ceiling = 0;

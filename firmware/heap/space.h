@@ -170,10 +170,6 @@ void mark_for_finalizers();
 void wake_finalizers();
 // Whether the program has set a finalizer or a cleanup.
 inline bool has_finalizers = false;
-// Whether the last collection left little room, and finalizers due that may give some back.
-inline volatile bool finalizers_are_urgent = false;
-// Lets those run, if the caller can wait. Call it without an Exclusive.
-void make_way_for_finalizers(bool is_out_of_memory);
 
 // Takes what marking has not reached out of package unique's set.
 void forget_dead_interned_values();

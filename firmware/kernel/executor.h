@@ -70,12 +70,6 @@ struct RunnableQueue {
     last = &entry;
   }
 
-  [[gnu::always_inline]] void push_front(Runnable& entry) {
-    Runnable* const end = last;
-    push(entry);
-    if (end != nullptr) last = end;
-  }
-
   // The queue must not be empty.
   [[gnu::always_inline]] Runnable& pop() {
     Runnable& first = *last->next;

@@ -66,7 +66,7 @@ void count_goroutine(int change) {
   if (grows) {
     // A large copy gets room to grow, or a recursion that waits at each level would leave a copy for each.
     bytes += bytes / 1024 * 96;
-    goroutine.frames = static_cast<char*>(allocate_for_wait(bytes));
+    goroutine.frames = static_cast<char*>(vole_alloc(bytes, layout_all_pointers));
     count_goroutine_bytes(static_cast<intptr_t>(bytes - goroutine.frames_capacity));
     goroutine.frames_capacity = bytes;
   }
@@ -153,7 +153,7 @@ uint32_t suspend_keeping_errno() {
   return outcome;
 }
 
-Goroutine& start_goroutine(Closure<>* function, uint8_t thread) {
+void start_goroutine(Closure<>* function, uint8_t thread) {
   auto* goroutine = static_cast<Goroutine*>(allocate_pinned(record_bytes()));
   count_goroutine_bytes(static_cast<intptr_t>(record_bytes()));
   goroutine->slot = function;
@@ -163,34 +163,6 @@ Goroutine& start_goroutine(Closure<>* function, uint8_t thread) {
   VOLE_TELL_DEBUGGER(started(*goroutine, executor_of(*goroutine)));
   const LockIf lock(kernel_is_preempted());
   make_ready(*goroutine);
-  return *goroutine;
-}
-
-// The queue may be long, so the search moves the tasks aside one for each hold of the lock. They count as
-// queued meanwhile, so no wake enters them again. A turn that the caller has due is the one that it takes
-// here.
-void yield_to(Goroutine& other) {
-  RunnableQueue& ready = this_executor().ready_tasks;
-  Goroutine& own = this_goroutine();
-  RunnableQueue rest;
-  for (bool is_ready = false;;) {
-    const LockIf lock(kernel_is_preempted());
-    if (ready.empty()) {
-      ready = rest;
-      if (!is_ready) return;
-      ready.push_front(own);
-      ready.push_front(other);
-      break;
-    }
-    Runnable& task = ready.pop();
-    if (&task == &other) {
-      other.next = &other;
-      is_ready = true;
-    } else if (&task != &own) {
-      rest.push(task);
-    }
-  }
-  await_turn();
 }
 
 bool stays_in_place(const void* address) {
@@ -207,7 +179,7 @@ void* detail::goroutine_scratch(size_t bytes) {
   if (goroutine.scratch == nullptr || goroutine.scratch->capacity < bytes) {
     bytes = (bytes + 7) & ~size_t{7};
     count_goroutine_bytes(static_cast<intptr_t>(sizeof(Scratch) + bytes - scratch_bytes(goroutine)));
-    goroutine.scratch = new (allocate_for_wait(sizeof(Scratch) + bytes)) Scratch{bytes};
+    goroutine.scratch = new (vole_alloc(sizeof(Scratch) + bytes, layout_all_pointers)) Scratch{bytes};
   }
   return goroutine.scratch + 1;
 }
@@ -238,10 +210,7 @@ void detail::park_until_woken() {
 
 }  // namespace vole
 
-void vole_go_spawn(vole::Closure<>* function) {
-  vole::Goroutine& goroutine = vole::start_goroutine(function, vole::this_thread_index());
-  if (vole_uses_finalizers) vole::note_finalizers_runner(goroutine);
-}
+void vole_go_spawn(vole::Closure<>* function) { vole::start_goroutine(function, vole::this_thread_index()); }
 
 void vole_go_exit() {
   vole::begin_go_wait();

@@ -80,10 +80,7 @@ uint32_t suspend_keeping_errno();
 void count_goroutine_bytes(intptr_t change);
 
 // Queues a new goroutine on the thread with this index.
-Goroutine& start_goroutine(Closure<>* function, uint8_t thread);
-
-// Lets one goroutine of this thread run until it waits, and no other. Does nothing if it is not ready.
-void yield_to(Goroutine& other);
+void start_goroutine(Closure<>* function, uint8_t thread);
 
 }  // namespace vole
 
