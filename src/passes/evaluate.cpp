@@ -35,20 +35,33 @@ class Evaluation {
     for (ir::Global* variable : step.variables) {
       Object* object = memory_.object_of(variable);
       own.emplace_back(object, std::exchange(object->exposure, Exposure::none));
+      object->is_being_initialized = true;
     }
     bool is_done = true;
     memory_.begin_step();
     try {
       interpreter_.run(*step.function);
+      for (const auto& [object, exposure] : own) refuse_zeros_in_section(*object);
     } catch (const Uncertain&) {
       memory_.undo_step();
       is_done = false;
       expose(*memory_.object_of(step.function), Exposure::written);
     }
-    for (const auto& [object, exposure] : own) expose(*object, exposure);
+    for (const auto& [object, exposure] : own) {
+      object->is_being_initialized = false;
+      expose(*object, exposure);
+    }
     spread();
     memory_.drop_garbage();
     return is_done;
+  }
+
+  // Start-up may leave a section as it finds it. The linker reports a first value that would be lost so, but
+  // it cannot tell zeros from no value.
+  void refuse_zeros_in_section(Object& variable) {
+    const bool is_zero = variable.content.bytes.find_first_not_of('\0') == std::string::npos &&
+                         memory_.pointees(variable).empty();
+    if (is_zero && !variable.symbol->section.empty() && !is_in_flash(*variable.symbol)) throw Uncertain();
   }
 
   void expose(Object& object, Exposure exposure) {
@@ -97,6 +110,10 @@ class Evaluation {
 };
 
 }  // namespace
+
+bool is_in_flash(const ir::Symbol& symbol) {
+  return symbol.section.starts_with(".rodata") || symbol.section.starts_with(".text");
+}
 
 void evaluate_initializers(ir::Program& program) { Evaluation(program).run(); }
 

@@ -36,7 +36,8 @@ Globals find_permanent(const ir::Program& program) {
   while (!pending.empty()) {
     const Global* holder = pending.back();
     pending.pop_back();
-    if (!holder->read_only && !holder->is_unwritten) continue;
+    // A section of its own may be in flash, where start-up could not put an address on the heap.
+    if (!holder->read_only && !holder->is_unwritten && holder->section.empty()) continue;
     for (const auto& [offset, pointee] : holder->data.pointers) {
       const Global* held = pointee.symbol->global();
       if (held && permanent.insert(held).second) pending.push_back(held);

@@ -15,6 +15,9 @@ namespace vole::passes {
 // interface calls find their code, and drops the blocks that can never run.
 void find_reachable(ir::Program& program, Diagnostics& diagnostics);
 
+// Whether the symbol's own section is one that every linker script leaves in flash.
+bool is_in_flash(const ir::Symbol& symbol);
+
 // Runs the initialisers that it can be certain of, and leaves their results as data.
 void evaluate_initializers(ir::Program& program);
 

@@ -35,6 +35,17 @@ bool uses_heap(State& state) {
   return state.options.has_c_code || state.program.library->runtime_function("spawn")->is_live;
 }
 
+void refuse_writes_to_flash(State& state) {
+  for (const ir::Initializer& step : state.program.initializers) {
+    for (const ir::Global* variable : step.variables) {
+      if (!is_in_flash(*variable)) continue;
+      state.diagnostics.error(variable->position, "bad-pragma",
+                              "section " + variable->section + " is in flash, but the first value of " +
+                                  variable->name + " is known only at start-up");
+    }
+  }
+}
+
 struct Pass {
   std::string_view name;
   std::optional<Optimization> optimization;  // The pass is left out if this is off.
@@ -50,7 +61,12 @@ constexpr auto pipeline = std::to_array<Pass>({
        find_reachable(state.program, state.diagnostics);
      }},
     // From here on the set of functions is final.
-    {"entry", {}, [](State& state) { build_entry(state.program); }},
+    {"entry",
+     {},
+     [](State& state) {
+       refuse_writes_to_flash(state);
+       build_entry(state.program);
+     }},
     {"copies", Optimization::copies, [](State& state) { find_views(state.program); }},
     // Even with the optimisation off, it has to put plain variables on the stack.
     {"escape", {}, [](State& state) { state.escapes = analyze_escapes(state.program, state.calls()); }},

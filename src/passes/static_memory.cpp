@@ -179,11 +179,11 @@ void StaticMemory::note_written(const Datum& pointer, uint64_t size) {
 Object& StaticMemory::loaded(const Datum& pointer) {
   Object* object = pointer.target.object;
   if (!object || object->exposure == Exposure::written) throw Uncertain();
+  const ir::Global* global = object->symbol ? object->symbol->global() : nullptr;
+  // What is in a section of its own may outlast a reset, or be changed by C. Only its first value is certain.
+  if (global && !global->section.empty() && !object->is_being_initialized) throw Uncertain();
   if (object->is_loaded) return *object;
-  const ir::Global* global = object->symbol->global();
-  // What is in a section of its own may not be set up by start-up as other data is.
-  if (!global || global->is_foreign || !global->section.empty() || global->size > largest_object)
-    throw Uncertain();
+  if (!global || global->is_foreign || global->size > largest_object) throw Uncertain();
   object->content.bytes = global->data.bytes;
   object->content.bytes.resize(global->size);
   for (const auto& [offset, pointee] : global->data.pointers) {

@@ -46,6 +46,7 @@ struct Object {
   Datum layout;
   uint32_t saved_in_step = 0;
   Exposure exposure = Exposure::none;
+  bool is_being_initialized = false;  // The running step is this variable's own.
   bool is_loaded = false;
   bool is_changed = false;
   bool is_free = false;
