@@ -40,10 +40,14 @@ class [[nodiscard]] Async {
    public:
     Async get_return_object() { return Async(std::coroutine_handle<Promise>::from_promise(*this)); }
     static Async get_return_object_on_allocation_failure() { fatal("the pool of a vole::Async is full"); }
-    static std::suspend_always final_suspend() noexcept { return {}; }
+    static std::suspend_always final_suspend() noexcept {
+      if (vole_uses_stopping) restore_wait_ban();
+      return {};
+    }
 
     template <Operation Op>
     [[gnu::always_inline]] static detail::Awaiter<Op> await_transform(Op operation) {
+      if (vole_uses_stopping) restore_wait_ban();
       return {std::move(operation)};
     }
 
@@ -57,7 +61,10 @@ class [[nodiscard]] Async {
         awaited.cancel();
         return true;
       };
-      return !step_(*this, Step::poll);
+      if (vole_uses_stopping && stop_request_for_wait() == Executor::Stop::end) return true;
+      if (!step_(*this, Step::poll)) return true;
+      if (vole_uses_stopping) relax_wait_ban();
+      return false;
     }
 
    private:
@@ -82,7 +89,7 @@ class [[nodiscard]] Async {
     promise.task_ = &waker.task();
     if (promise.step_ != nullptr && !promise.step_(promise, Step::poll)) return false;
     // What follows is the program's own code, which a suspended thread must not run.
-    if (vole_uses_stopping && stop_request_for_wait() == Executor::Stop::suspend) suspend_in_wait();
+    if (vole_uses_stopping) relax_wait_ban();
     coroutine_.resume();
     return coroutine_.done();
   }

@@ -122,8 +122,9 @@ struct Executor : Runnable {
   enum class Stop : uint8_t { none, suspend, end };
   volatile Stop stop_request = Stop::none;
   volatile uint8_t stop_bans = 0;
-  uint16_t guests = 0;        // its goroutines and jobs, apart from its own function
-  bool may_be_ended = false;  // its own function is C's, and waits with the whole thread
+  uint16_t guests = 0;                // its goroutines and jobs, apart from its own function
+  bool may_be_ended = false;          // its own function is C's, and waits with the whole thread
+  volatile uint8_t relaxed_bans = 0;  // those of its bans that let it be suspended
 #ifdef VOLE_TAG_RP2040
   bool divider_in_use = false;
   uint32_t divider[4] = {};

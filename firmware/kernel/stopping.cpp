@@ -7,6 +7,8 @@ namespace {
 
 using Stop = Executor::Stop;
 
+int bans_on_suspension(const Executor& thread) { return thread.stop_bans - thread.relaxed_bans; }
+
 // Has a wait look at the request. Needs the lock.
 void interrupt_wait(Executor& thread) {
   thread.unblocked = true;
@@ -17,7 +19,10 @@ void interrupt_wait(Executor& thread) {
 [[gnu::noinline]] void obey(Executor& thread) {
   if (in_interrupt()) return;
   const Lock lock;
-  if (thread.stop_request == Stop::end) wake_watchers();
+  if (thread.stop_request == Stop::end) {
+    if (thread.stop_bans != 0) return;
+    wake_watchers();
+  }
   if (thread.stop_request != Stop::none) set_suspended(thread, true);
 }
 
@@ -45,12 +50,14 @@ void detail::lift_stop_ban() {
   const uint8_t bans = thread.stop_bans - 1;
   thread.stop_bans = bans;
   if (two_cores()) __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  if (bans == 0 && thread.stop_request != Stop::none) obey(thread);
+  if (bans <= thread.relaxed_bans && thread.stop_request != Stop::none) obey(thread);
 }
 
 Stop stop_request_for_wait() {
   const Executor& thread = this_executor();
-  return thread.stop_bans == 1 ? thread.stop_request : Stop::none;
+  const Stop request = thread.stop_request;
+  return (request == Stop::suspend ? bans_on_suspension(thread) : thread.stop_bans) == 1 ? request
+                                                                                         : Stop::none;
 }
 
 void suspend_in_wait() {
@@ -58,10 +65,28 @@ void suspend_in_wait() {
   if (Executor& thread = this_executor(); thread.stop_request == Stop::suspend) set_suspended(thread, true);
 }
 
+void relax_wait_ban() {
+  Executor& thread = this_executor();
+  if (bans_on_suspension(thread) != 1) return;
+  const Lock lock;
+  thread.relaxed_bans = thread.relaxed_bans + 1;
+  if (thread.stop_request == Stop::suspend) set_suspended(thread, true);
+}
+
+void restore_wait_ban() {
+  Executor& thread = this_executor();
+  if (thread.relaxed_bans == 0 || bans_on_suspension(thread) != 0) return;
+  const StopBan ban;
+  const Lock lock;
+  thread.relaxed_bans = thread.relaxed_bans - 1;
+  // Another wait in the program's code may have used up the request's wake.
+  if (thread.stop_request != Stop::none) thread.unblocked = true;
+}
+
 void request_suspension(Executor& thread) {
   if (thread.stop_request != Stop::none) return;
   thread.stop_request = Stop::suspend;
-  if (thread.stop_bans == 0) {
+  if (bans_on_suspension(thread) == 0) {
     set_suspended(thread, true);
   } else {
     interrupt_wait(thread);

@@ -44,6 +44,12 @@ Executor::Stop stop_request_for_wait();
 // For the same, once it has withdrawn. Returns when the thread is resumed, or is to end.
 void suspend_in_wait();
 
+// A wait for an Async runs the program's own code, where suspension must not be put off. Ending must be,
+// since the wait's other operations cannot be cancelled in the middle of a poll. So between these two calls
+// the wait's ban holds only against ending. They do nothing outside a wait, or if its caller holds a ban too.
+void relax_wait_ban();
+void restore_wait_ban();
+
 // These two need the lock. The second returns whether the thread had been asked to suspend.
 void request_suspension(Executor& thread);
 bool cancel_suspension(Executor& thread);
