@@ -6,7 +6,7 @@
 //
 // Free chunks are listed by size class, four to each power of two, and a bitmap says which lists are not
 // empty. Allocation tries the first few chunks of the request's own class, and then takes from the next class
-// that has any, all of whose chunks are large enough.
+// that has any, all of whose chunks are large enough. Only if there is none does it try the rest of its own.
 #include "heap/c_heap.h"
 
 #include <stdint.h>
@@ -112,17 +112,17 @@ size_t capacity() { return ((vole_heap_end - vole_heap_start) & ~(usual_alignmen
   state.is_laid_out = true;
 }
 
-// The last class's chunks are so large that there are few, and no higher class can stand in for them.
 [[gnu::always_inline]] inline Chunk* find(size_t size, uint32_t size_class) {
-  uint32_t patience = size_class == size_classes - 1 ? UINT32_MAX : 3;
-  for (Chunk* chunk = state.lists[size_class]; chunk != nullptr; chunk = chunk->next) {
+  Chunk* chunk = state.lists[size_class];
+  for (uint32_t patience = 3; chunk != nullptr && patience != 0; chunk = chunk->next, --patience) {
     if (chunk->header >= size) return chunk;
-    if (--patience == 0) break;
   }
   uint32_t word = size_class / 32;
   uint32_t higher = state.occupied[word] & ~uint32_t{1} << size_class % 32;
   if (higher == 0 && word == 0) higher = state.occupied[++word];
-  return higher != 0 ? state.lists[word * 32 + __builtin_ctz(higher)] : nullptr;
+  if (higher != 0) return state.lists[word * 32 + __builtin_ctz(higher)];
+  while (chunk != nullptr && chunk->header < size) chunk = chunk->next;
+  return chunk;
 }
 
 void* allocate_chunk(size_t size) {
