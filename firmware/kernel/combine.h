@@ -109,7 +109,7 @@ class Join {
     return all;
   }
 
-  // Those that have ended keep their effect. Their results are taken and dropped, which frees a mutex.
+  // Those that have ended keep their effect. Their results are taken and dropped.
   void cancel() {
     detail::for_each_operation(operations_, [&](auto index, auto& operation) {
       if (ended_[index]) {
