@@ -132,6 +132,9 @@ class Checker {
       frames.insert_range(llvm::make_filter_range(all, wants_frame_check));
       frames.insert_range(one_in_each_ring(all, /*limited_rings_count=*/true, frames));
     }
+    // Start-up code of the program's own puts the stack where it likes, so there is no limit to check
+    // against.
+    if (!boot_ || boot_->isDeclaration()) all.clear();
     for (llvm::Function* function : all) {
       if (function->hasFnAttribute(llvm::Attribute::Naked)) continue;
       StackFacts::Function& known = facts_of(*function);
@@ -304,7 +307,6 @@ class Checker {
   }
 
   void watch_calls(llvm::Function& function) {
-    if (!boot_ || boot_->isDeclaration()) return;
     std::vector<std::pair<llvm::CallInst*, std::string>> calls;
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       std::string routine = deep_routine(instruction);
